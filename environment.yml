@@ -1,0 +1,41 @@
+name: implicata
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - hatchling
+  - editables
+  # notebooks and reports
+  - jupyterlab
+  - ipywidgets
+  - ipykernel
+  - papermill
+  - nbconvert
+  - matplotlib-base
+  # parsers
+  - spacy
+  - spacy-model-en_core_web_md
+  - stanza
+  - pytorch-cpu
+  # analysis
+  - numpy
+  - scipy
+  - pandas
+  - pyarrow
+  - numba
+  - statsmodels>=0.15
+  - scikit-learn
+  - lightgbm
+  - networkx
+  - rdflib
+  - platformdirs
+  - charset-normalizer
+  - conllu
+  - threadpoolctl
+  - pytest
+  - pytest-xdist
+  - hypothesis
+  - ruff
+  - mypy

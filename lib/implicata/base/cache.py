@@ -1,0 +1,92 @@
+"""The disk cache: Arrow tables in one SQLite file, so that runs can share it and a kill cannot damage it."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import platformdirs
+import pyarrow as pa
+
+from implicata.base.errors import InputError
+from implicata.base.files import PACKAGE
+
+LOCK_WAIT_SECONDS = 120
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("IMPLICATA_CACHE") or platformdirs.user_cache_dir("implicata")).expanduser()
+
+
+def digest(*parts: Any) -> str:
+    """Hash tables and arrays by content, and anything else by its `repr`."""
+    total = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, pd.DataFrame):
+            total.update(repr(list(part.columns)).encode())
+            part = pd.util.hash_pandas_object(part, index=False).to_numpy()
+        if isinstance(part, np.ndarray) and part.dtype != object:
+            total.update(f"{part.dtype}{part.shape}".encode() + part.tobytes())
+        else:
+            total.update(ascii(part.tolist() if isinstance(part, np.ndarray) else part).encode())
+    return total.hexdigest()
+
+
+def encode(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    with pa.ipc.new_stream(sink, table.schema, options=options) as stream:
+        stream.write_table(table)
+    return sink.getvalue().to_pybytes()
+
+
+def decode(entry: bytes) -> pa.Table:
+    return pa.ipc.open_stream(entry, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
+
+
+def load(keys: Iterable[str]) -> dict[str, bytes]:
+    """The entries that the cache holds for these keys."""
+    with _database() as database:
+        query = "SELECT key, content FROM entries WHERE key = ?"
+        return dict(row for key in keys for row in database.execute(query, (key,)))
+
+
+def store(entries: Mapping[str, bytes]) -> None:
+    with _database() as database:
+        database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", entries.items())
+
+
+def cached(name: str, key_parts: Iterable[Any], compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """Compute a table once for these inputs and this version of the library's code."""
+    key = digest(name, _code_digest(), *key_parts)
+    entry = load([key]).get(key)
+    if entry is None:
+        entry = encode(pa.Table.from_pandas(compute()))
+        store({key: entry})
+    return decode(entry).to_pandas()
+
+
+@cache
+def _code_digest() -> str:
+    return digest(*(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))))
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    path = cache_folder() / "cache.sqlite"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)  # it holds the words of users' texts
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS)) as database, database:
+            database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, content BLOB)")
+            yield database
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(
+            f"Cannot use the cache {path} ({error}): free some space, delete that file, "
+            "or set IMPLICATA_CACHE to another folder"
+        ) from error

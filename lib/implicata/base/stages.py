@@ -1,0 +1,135 @@
+"""Lazy stages that know which parameters they depend on."""
+
+import hashlib
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+
+from implicata.base.parameters import Parameters
+
+P = TypeVar("P", bound=Parameters)
+T = TypeVar("T")
+RESULTS_KEPT = 3  # per stage: enough to move a control and back, few enough to bound memory
+
+
+@dataclass(frozen=True)
+class _Result:
+    value: Any
+    inputs: dict[str, Hashable]
+
+
+class Memory:
+    """What an analysis and those derived from it have computed, and how long it took."""
+
+    def __init__(self) -> None:
+        self.results: dict[str, deque[_Result]] = defaultdict(lambda: deque(maxlen=RESULTS_KEPT))
+        self.seconds: dict[str, float] = defaultdict(float)
+        self.running: list[tuple[str, set[str]]] = []
+
+    def note(self, *names: str) -> None:
+        """Record that the running stage depends on these inputs."""
+        if self.running:
+            self.running[-1][1].update(names)
+
+
+class _Watched:
+    """Stands in for the parameters while a stage runs, to see which of them it reads."""
+
+    def __init__(self, parameters: Parameters, memory: Memory) -> None:
+        self._parameters, self._memory = parameters, memory
+
+    def __getattr__(self, name: str) -> Any:
+        if name in vars(self._parameters):
+            self._memory.note(name)
+            return getattr(self._parameters, name)
+        member = getattr(type(self._parameters), name)
+        return member.__get__(self) if hasattr(member, "__get__") else member
+
+    def __reduce__(self) -> Any:
+        raise TypeError("Send a worker the values that it needs, not the whole parameter set")
+
+
+class Stages(Generic[P]):
+    """A parameter set and the stages computed from it, each at most once."""
+
+    parameter_class: type[P]
+    # A batch sets this, so that its notebooks share their stages although each builds its own analysis.
+    shared_memory: ClassVar[Memory | None] = None
+
+    def __init__(self, **parameters: Any) -> None:
+        self._parameters = self.parameter_class.of(parameters)
+        self._memory = Stages.shared_memory or Memory()
+        self._results: dict[str, _Result] = {}
+        self._fingerprints: dict[str, Hashable] = {}
+
+    @property
+    def parameters(self) -> P:
+        return cast(P, _Watched(self._parameters, self._memory)) if self._memory.running else self._parameters
+
+    @property
+    def stage_seconds(self) -> dict[str, float]:
+        """Time spent in each stage, without the stages that it called."""
+        return {name: round(seconds, 3) for name, seconds in self._memory.seconds.items()}
+
+    def replace(self, **changes: Any) -> Self:
+        """The same analysis with other parameters. Stages that the change does not touch are kept."""
+        other = type(self)(**self._arguments() | changes)
+        other._memory = self._memory
+        other._results = {name: result for name, result in self._results.items() if other._fits(result)}
+        return other
+
+    def _arguments(self) -> dict[str, Any]:
+        return asdict(self._parameters)
+
+    def _fingerprint(self, name: str) -> Hashable:
+        """What a stage's input is compared by: a file by its content, anything else by its value."""
+        file = self._parameters.files().get(name)
+        return hashlib.sha256(file.read_bytes()).digest() if file else getattr(self._parameters, name)
+
+    def _input(self, name: str) -> Hashable:
+        if name not in self._fingerprints:
+            self._fingerprints[name] = self._fingerprint(name)
+        return self._fingerprints[name]
+
+    def _fits(self, result: _Result) -> bool:
+        return all(self._input(name) == value for name, value in result.inputs.items())
+
+    def _stage(self, name: str, compute: Callable[[Any], T]) -> T:
+        if name not in self._results:
+            known = self._memory.results[f"{type(self).__name__}.{name}"]
+            result = next(filter(self._fits, known), None)
+            if result is None:
+                result = self._run(name, compute)
+                known.append(result)
+            self._results[name] = result
+        self._memory.note(*self._results[name].inputs)
+        return self._results[name].value
+
+    def _run(self, name: str, compute: Callable[[Any], Any]) -> _Result:
+        memory, began = self._memory, time.perf_counter()
+        memory.running.append((name, set()))
+        try:
+            value = compute(self)
+        finally:
+            _, read = memory.running.pop()
+            elapsed = time.perf_counter() - began
+            memory.seconds[name] += elapsed
+            if memory.running:
+                memory.seconds[memory.running[-1][0]] -= elapsed
+        return _Result(value, {name: self._input(name) for name in read})
+
+
+class stage(Generic[T]):
+    """A cached property of `Stages`. It depends on the parameters and stages that it reads."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute, self.__doc__ = compute, compute.__doc__
+
+    @overload
+    def __get__(self, stages: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, stages: Stages[Any], owner: type) -> T: ...
+    def __get__(self, stages: Stages[Any] | None, owner: type) -> T | Self:
+        return self if stages is None else stages._stage(self.compute.__name__, self.compute)

@@ -1,0 +1,98 @@
+"""The stages that both jobs begin with: source, documents, tokens."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, ClassVar, TypeAlias, TypeVar
+
+import pandas as pd
+
+from implicata.base.cache import digest
+from implicata.base.files import shipped
+from implicata.base.pool import Pool
+from implicata.base.stages import Stages, stage
+from implicata.text.corpus import Corpus, input_files, read_corpus
+from implicata.text.parameters import TextParameters
+from implicata.text.parsing import parse
+
+P = TypeVar("P", bound=TextParameters)
+Source: TypeAlias = str | Path | pd.DataFrame
+
+
+class TextAnalysis(Stages[P]):
+    """A corpus, a set of parameters, and stages that are computed when first asked for."""
+
+    job: ClassVar[str]
+    sample: ClassVar[str]  # the folder of data/ that is read when no source is given
+    imperatives: ClassVar[bool]
+
+    def __init__(self, source: Source = "", **parameters: Any) -> None:
+        super().__init__(**parameters)
+        if isinstance(source, pd.DataFrame):
+            self._source: Path | pd.DataFrame = source.copy(deep=False)
+        elif source in ("", None):
+            self._source = shipped("data") / self.sample
+        else:
+            self._source = Path(str(source)).expanduser()
+
+    def __repr__(self) -> str:
+        source = "a DataFrame" if isinstance(self._source, pd.DataFrame) else str(self._source)
+        changed = "".join(f", {name}={value!r}" for name, value in self._parameters.changed().items())
+        return f"{type(self).__name__}({source!r}{changed})"
+
+    @property
+    def source(self) -> Path | pd.DataFrame:
+        self._memory.note("source")
+        return self._source
+
+    @property
+    def pool(self) -> Pool:
+        # Where a stage runs does not change its result, so these two are read unwatched.
+        return Pool(self._parameters.workers, self._parameters.scheduler)
+
+    @stage
+    def corpus(self) -> Corpus:
+        """The documents, what was skipped and why, and where the gold labels are."""
+        given = self.parameters
+        return read_corpus(
+            self.source,
+            text_column=given.text_column,
+            id_column=given.id_column,
+            incident_column=given.incident_column,
+            any_language=given.any_language,
+        )
+
+    @property
+    def documents(self) -> pd.DataFrame:
+        """One row a document: `doc_id`, the `text` that offsets refer to, and the input's other columns."""
+        return self.corpus.documents
+
+    @stage
+    def tokens(self) -> pd.DataFrame:
+        """One row a word, in Universal Dependencies."""
+        return parse(
+            self.documents,
+            parser=self.parameters.parser,
+            model=self.parameters.parser_model,
+            imperatives=self.imperatives,
+            parsed=self.corpus.tokens,
+            pool=self.pool,
+        )
+
+    def summary(self) -> list[str]:
+        """The findings in a few lines, for the terminal."""
+        raise NotImplementedError
+
+    def measures(self) -> dict[str, float]:
+        """Counts, and scores where there are gold labels: this run's row in a sweep."""
+        raise NotImplementedError
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"source": self._source, **super()._arguments()}
+
+    def _fingerprint(self, name: str) -> Hashable:
+        if name != "source":
+            return super()._fingerprint(name)
+        if isinstance(self._source, pd.DataFrame):
+            return digest(self._source.astype("object").map(ascii))
+        stats = ((path, path.stat()) for path in input_files(self._source) if path.exists())
+        return self._source.resolve(), tuple((path, stat.st_size, stat.st_mtime_ns) for path, stat in stats)
