@@ -69,7 +69,10 @@ class Pool:
             return function(*tables, **options)
         split = [dict(list(table.groupby(table["doc_id"].map(share_of).fillna(0)))) for table in tables]
         shares = [
-            [parts.get(n, table[:0]).reset_index(drop=True) for parts, table in zip(split, tables, strict=True)]
+            [
+                parts.get(n, table[:0]).reset_index(drop=True)
+                for parts, table in zip(split, tables, strict=True)
+            ]
             for n in share_of.unique()
         ]
         task = partial(_on_share, function, options)

@@ -1,0 +1,116 @@
+"""Documents to the token table, parsing only those that the cache does not hold."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from implicata.base import cache
+from implicata.base.pool import Pool
+from implicata.text.casing import capitalised
+from implicata.text.imperatives import parse_instructions
+from implicata.text.models import Parser, backend
+from implicata.text.sentences import Sentence, sentences
+from implicata.text.tokens import SCHEMA, Word, empty_tokens
+
+RULES_VERSION = 1  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
+CHARACTERS_PER_TASK = 60_000
+CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first
+
+
+def model_version(parser: str, model: str = "") -> str:
+    """The parser's and the model's versions, without loading either."""
+    return backend(parser).version(model or backend(parser).DEFAULT_MODEL)
+
+
+def parse(
+    documents: pd.DataFrame,
+    *,
+    parser: str = "spacy",
+    model: str = "",
+    imperatives: bool = True,
+    parsed: pd.DataFrame | None = None,
+    pool: Pool | None = None,
+) -> pd.DataFrame:
+    """The token table of `documents`. Those whose rows are in `parsed` (from CoNLL-U) need no model."""
+    parsed = empty_tokens() if parsed is None else parsed
+    raw = documents[~documents["doc_id"].isin(parsed["doc_id"].unique())].sort_values("doc_id")
+    if raw.empty:
+        return parsed
+    texts, version = raw["text"].tolist(), model_version(parser, model)
+    keys = [cache.digest(RULES_VERSION, version, imperatives, text) for text in texts]
+    entries = cache.load(keys)
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in entries}
+    large = parser == "spacy" and sum(map(len, missing.values())) > CHARACTERS_WORTH_PROCESSES
+    task = partial(_parse_task, parser, model, version, imperatives)
+    results = (pool or Pool()).imap(
+        task, list(_tasks(missing)), label="Parsing", local="processes" if large else "inline"
+    )
+    for result in results:
+        cache.store(result)  # at once, so that a killed run resumes here
+        entries |= result
+    tables = [cache.decode(entries[key]) for key in keys]
+    owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    doc_ids = pa.array(raw["doc_id"].tolist(), pa.large_string()).take(owners)
+    tokens = pa.concat_tables(tables).combine_chunks().add_column(0, "doc_id", doc_ids).to_pandas()
+    if parsed.empty:
+        return tokens
+    return pd.concat([tokens, parsed]).sort_values(["doc_id", "token"], ignore_index=True)
+
+
+def _tasks(texts: dict[str, str]) -> Iterator[dict[str, str]]:
+    task: dict[str, str] = {}
+    size = 0
+    for key, text in texts.items():
+        task[key] = text
+        size += len(text)
+        if size >= CHARACTERS_PER_TASK:
+            yield task
+            task, size = {}, 0
+    if task:
+        yield task
+
+
+def _parse_task(
+    name: str, model: str, version: str, imperatives: bool, texts: dict[str, str]
+) -> dict[str, bytes]:
+    parser = backend(name).Parser(model or backend(name).DEFAULT_MODEL)
+    found = {key: sentences(text) for key, text in texts.items()}
+    parses = _parse_sentences(parser, [s for each in found.values() for s in each], imperatives=imperatives)
+    return {key: cache.encode(_table(each, parses)) for key, each in found.items()}
+
+
+def _parse_sentences(
+    parser: Parser, found: list[Sentence], *, imperatives: bool
+) -> dict[tuple[str, bool], list[Word]]:
+    """Parse each distinct sentence once: wire stories and protocols repeat many."""
+    passages = {(sentence.text, sentence.uncased): sentence.text for sentence in found}
+    if not imperatives:
+        # Entity taggers lean on capitals, so give them back to whatever the tagger takes for a name.
+        uncased = [key for key in passages if key[1]]
+        for key, words in zip(uncased, parser([key[0] for key in uncased], entities=False), strict=True):
+            for word in words:
+                if word.upos == "PROPN":
+                    passages[key] = capitalised(passages[key], word.start)
+    texts = list(passages.values())
+    return dict(
+        zip(passages, parse_instructions(parser, texts) if imperatives else parser(texts), strict=True)
+    )
+
+
+def _table(found: list[Sentence], parses: dict[tuple[str, bool], list[Word]]) -> pa.Table:
+    rows: list[tuple[object, ...]] = []
+    for number, (text, offsets, block, marker, uncased) in enumerate(found):
+        first = len(rows)
+        rows += [
+            (
+                token, number, block, marker, offsets[word.start], offsets[word.end - 1] + 1,
+                word.form, word.lemma, word.upos, word.xpos,
+                first + word.head if word.head >= 0 else -1, word.deprel,
+                word.entity, first + word.entity_id if word.entity else -1,
+            )
+            for token, word in enumerate(parses[text, uncased], start=first)
+        ]  # fmt: skip
+    return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA) if rows else SCHEMA.empty_table()

@@ -1,0 +1,108 @@
+"""Cut a text into sentences, and give each the plain form that parsers were trained on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from implicata.text.casing import Recaser
+from implicata.text.layout import blocks
+
+PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("“”„‟", '"')
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys([*range(0, 9), *range(14, 32), 127], " ")
+)
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+ODD_SPACING = re.compile(rf"\s\s|[^\S ]|[{INVISIBLE}]")
+STOP = re.compile(r"""[.!?…]+["')\]]*(?: (?=\S)|(?<=[a-z]\.)(?=[A-Z][a-z]+ ))""")
+LAST_WORD = re.compile(r"[\w.°/]*$")
+NEXT_WORD = re.compile(r"""["'(\[]*(\w*)""")
+DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")  # U.S, e.g
+# A full stop after one of these ends a sentence only before a word that usually opens one.
+ABBREVIATIONS = frozenset(
+    """mr mrs ms dr prof st sgt lt col gen capt cpl det maj cmdr supt insp rev gov sen rep pres ofc dep
+    jr sr mt ft vs no nos fig figs cat vol approx ca cf incl dept univ inc corp co ltd bros assn
+    jan feb apr aug sep sept oct nov dec tsp tsps tbsp tbsps tbs tbl oz lb lbs fl pkg qt pt doz""".split()
+)
+# A full stop after one of these ends a sentence before any capital but a date's.
+TRAILING = frozenset("a.m p.m min mins sec secs hr hrs etc temp deg max ave blvd rd hwy".split())
+OPENERS = frozenset(
+    """The A An He She It They We I You This That These Those There Then Next When While If After Before
+    But And In On At As His Her Their Add Mix Stir Do""".split()
+)
+AFTER_A_TIME = re.compile(
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}|Eastern|Central|Pacific|"
+    r"(?:Jan|Febr?)(?:uary)?|March|April|May|June|July|Aug(?:ust)?|Oct(?:ober)?|(?:Sept?|Nov|Dec)(?:ember)?"
+)
+LONGEST = 1500  # characters; a parser's time and memory grow faster than a sentence's length
+
+
+class Sentence(NamedTuple):
+    text: str
+    offsets: Sequence[int]  # of each character of `text` in the document
+    block: int
+    marker: str
+    uncased: bool  # it was written in capitals, so its names are not marked
+
+
+def sentences(text: str) -> list[Sentence]:
+    plain = text.translate(PLAIN)
+    recaser = Recaser(plain)
+    found = []
+    for number, block in enumerate(blocks(plain)):
+        passage, offsets = _single_spaced(plain, block.start, block.end)
+        shouted = passage.isupper()
+        if shouted:
+            passage = recaser.lowered(passage)
+        for start, end in _spans(passage):
+            cased = recaser.sentence(passage[start:end], shouted=shouted)
+            found.append(Sentence(cased, offsets[start:end], number, block.marker, shouted))
+    return found
+
+
+def _single_spaced(text: str, start: int, end: int) -> tuple[str, Sequence[int]]:
+    if not ODD_SPACING.search(text, start, end):
+        return text[start:end], range(start, end)
+    kept: list[int] = []
+    for at in range(start, end):
+        if text[at] not in INVISIBLE and not (text[at].isspace() and (not kept or text[kept[-1]].isspace())):
+            kept.append(at)
+    passage = "".join(" " if text[at].isspace() else text[at] for at in kept).rstrip()
+    return passage, kept[: len(passage)]
+
+
+def _spans(passage: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for stop in STOP.finditer(passage):
+        if _ends_sentence(passage, stop):
+            yield from _bounded(passage, start, stop.start() + len(stop[0].rstrip()))
+            start = stop.end()
+    yield from _bounded(passage, start, len(passage))
+
+
+def _bounded(passage: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > LONGEST:
+        space = passage.rfind(" ", start + 1, start + LONGEST)
+        yield start, space if space > 0 else start + LONGEST
+        start = space + 1 if space > 0 else start + LONGEST
+    if start < end:
+        yield start, end
+
+
+def _ends_sentence(passage: str, stop: re.Match[str]) -> bool:
+    before = passage[max(0, stop.start() - 24) : stop.start()]
+    last = match[0] if (match := LAST_WORD.search(before)) else ""
+    following = match[1] if (match := NEXT_WORD.match(passage, stop.end())) else ""
+    word, capital = last.lower().lstrip("0123456789"), following[:1].isupper()
+    if not following:
+        return False
+    if stop[0].rstrip() != ".":
+        return capital
+    if word in TRAILING:
+        return capital and not AFTER_A_TIME.fullmatch(following)
+    if re.search(r"(?:\d|°|degrees) ?[CFLgl]$", before):  # "180 C." ends a step; "John C." does not
+        return not following[0].isdigit()
+    if word in ABBREVIATIONS or DOTTED.fullmatch(last) or (len(last) == 1 and last.isalpha()):
+        return following in OPENERS
+    return True
