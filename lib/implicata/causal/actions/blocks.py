@@ -1,0 +1,207 @@
+"""The parts of a text: title, headings, lists of supplies, warnings, descriptions and instructions."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from implicata.causal.actions.document import Document
+from implicata.causal.actions.moods import COMMANDS, Mood, words
+
+
+class Role(StrEnum):
+    TITLE = "title"
+    HEADING = "heading"
+    LIST = "list"  # an item of a list of tools, parts or ingredients
+    WARNING = "warning"
+    DESCRIPTION = "description"
+    INSTRUCTION = "instruction"
+
+
+@dataclass
+class Block:
+    tokens: range
+    role: Role
+    procedure: int = 0
+    heading: str = ""
+    author_step: str = ""
+
+
+BLOCK_COLUMNS = {"doc_id": str, "block": int, "start": int, "end": int, "role": str}
+BLOCK_COLUMNS |= {"procedure": int, "heading": str, "author_step": str}
+WITHOUT_ACTIONS = frozenset({Role.TITLE, Role.HEADING, Role.LIST})
+
+SUPPLIES = re.compile(
+    r"((required|necessary|needed|recommended|special|optional|list of|for the \w+) )?"
+    r"((tools?|ingredients?|materials?|supplies|equipment|parts|reagents?|hardware|utensils|items)( and | )?)+"
+    r"(list|required|needed|used|included|supplied|(for|serves|makes) .*|you( will| ll)? need)?"
+    r"|((what|things) )?you( will| ll)? need( the following.*)?|(package|box|kit) contents|shopping list"
+)
+STEPS = re.compile(r"steps?|methods?|directions?|instructions?|procedure|preparation|protocol|what to do")
+# Headings under which the work so far goes on.
+CONTINUATIONS = re.compile(r"(for|to make|to serve|to finish|to assemble|day|step|stage|phase|meanwhile)\b.*")
+ALARMS = words("warning warnings caution danger attention")
+ASIDES = ALARMS | words("note notes tip tips important optional")
+FULL_STOPS = words(". ! ;")
+FUNCTION_TAGS = words("DET PRON ADP PART SCONJ AUX ADV")
+LONGEST_HEADING, LONGEST_TITLE, LONGEST_BARE_ITEM = 8, 30, 4  # words
+
+
+def read_blocks(doc: Document, moods: list[Mood]) -> dict[int, Block]:
+    blocks = [Block(span, prose_role(doc, span, moods)) for span in doc.blocks.values()]
+    mark_headings(doc, blocks, moods)
+    mark_announced_lists(doc, blocks, moods)
+    mark_bare_lists(doc, blocks)
+    number_procedures(doc, blocks)
+    return dict(zip(doc.blocks, blocks, strict=True))
+
+
+def plain(doc: Document, span: range) -> list[str]:
+    """The words of a span without its punctuation."""
+    return [doc.word[token].lstrip("'") for token in span if any(map(str.isalnum, doc.word[token]))]
+
+
+def label(doc: Document, span: range) -> str:
+    """The words before the first colon or bracket."""
+    stop = next((token for token in span if doc.word[token] in (":", "(")), span.stop)
+    return " ".join(plain(doc, range(span.start, stop)))
+
+
+def prose_role(doc: Document, span: range, moods: list[Mood]) -> Role:
+    found = set(moods[span.start : span.stop])
+    opening = next((doc.word[token] for token in span if doc.word[token].isalpha()), "")
+    if opening in ALARMS:
+        return Role.WARNING
+    if found & COMMANDS:
+        return Role.INSTRUCTION
+    return Role.WARNING if Mood.NEGATED in found and Mood.STATEMENT not in found else Role.DESCRIPTION
+
+
+def mark_headings(doc: Document, blocks: list[Block], moods: list[Mood]) -> None:
+    """A heading is a short line without a full stop, in a text whose other lines show that it is no step."""
+    stopped = [
+        not FULL_STOPS.isdisjoint(doc.word[max(b.tokens.start, b.tokens.stop - 2) : b.tokens.stop])
+        for b in blocks
+    ]
+    markers = [doc.marker[block.tokens.start] for block in blocks]
+    for at, block in enumerate(blocks[:-1]):
+        span, text = block.tokens, plain(doc, block.tokens)
+        name = " ".join(text)
+        announces = STEPS.fullmatch(name) or SUPPLIES.fullmatch(name) or doc.word[span.start] == "#"
+        if announces:
+            block.role = Role.HEADING if at or doc.word[span.start] != "#" else Role.TITLE
+        if announces or stopped[at] or not text or markers[at] == "-":
+            continue
+        if len(text) > (LONGEST_HEADING if at else LONGEST_TITLE) or (at and text[0][0].isdigit()):
+            continue
+        opens_list = markers[at + 1] in ("1", "-") and markers[at] != markers[at + 1]
+        commands = any(moods[token] is Mood.IMPERATIVE for token in span)
+        if commands and (markers[at] or doc.word[span[-1]] == ":") and markers[at + 1] != "1":
+            continue
+        long_words = [doc.form[token] for token in span if len(doc.form[token]) > 3]
+        capitalised = len(long_words) > 1 and all(word[0].isupper() for word in long_words)
+        stands_out = stopped[at + 1] and (not at or stopped[at - 1] or blocks[at - 1].role is Role.TITLE)
+        if not commands:
+            leads_on = blocks[at + 1].role is Role.INSTRUCTION and not markers[at]
+            named = capitalised or text[0].endswith("ing") or doc.word[span[-1]] == ":" or text[0] == "how"
+            is_heading = not at or opens_list or stands_out or (leads_on and named)
+        else:
+            # An author who merely left out a full stop goes on with another command of the same kind.
+            terse = len(text) <= LONGEST_BARE_ITEM + 1 and not any(doc.upos[t] == "NUM" for t in span)
+            is_heading = opens_list or capitalised or (stands_out and (terse or not at))
+            is_heading |= not at and bool(SUPPLIES.fullmatch(label(doc, blocks[1].tokens)))
+        if is_heading:
+            block.role = Role.HEADING if at else Role.TITLE
+
+
+def mark_announced_lists(doc: Document, blocks: list[Block], moods: list[Mood]) -> None:
+    """After "Tools" or "You will need:" come items, up to the first heading or real sentence."""
+    listing = False
+    for at, block in enumerate(blocks):
+        span, name = block.tokens, label(doc, block.tokens)
+        following = blocks[min(at + 1, len(blocks) - 1)]
+        if SUPPLIES.fullmatch(name):
+            inline = ":" in doc.word[span.start : span.stop - 1] and doc.word[span[-1]] != ":"
+            if not inline or doc.sentence[span.start] == doc.sentence[span[-1]]:
+                block.role = Role.LIST if inline else Role.HEADING
+            listing = not inline
+        elif STEPS.fullmatch(name) or is_sentence(doc, span, moods):
+            listing = False
+        elif listing and block.role is Role.HEADING and is_sentence(doc, following.tokens, moods):
+            listing = len(plain(doc, span)) == 0 or not names_a_task(doc, span)
+            block.role = Role.LIST if listing else Role.HEADING
+        elif listing and doc.word[span[-1]] != ":" and doc.word[span.start] != "#":
+            first_step = doc.marker[span.start] == "1" and blocks[at - 1].role is Role.LIST
+            listing = not first_step and not starts_commands(doc, blocks[at : at + 3], moods)
+            block.role = Role.LIST if listing else block.role
+
+
+def names_a_task(doc: Document, span: range) -> bool:
+    text = plain(doc, span)
+    return (
+        doc.word[span.start] == "#" or doc.word[span[-1]] == ":" or text[0].endswith(("ing", "tion", "bly"))
+    )
+
+
+def is_sentence(doc: Document, span: range, moods: list[Mood]) -> bool:
+    """Whether a line is surely more than a name: "Drill the hole", "Bake for an hour", not "Drill bits"."""
+    if doc.upos[span.start] == "NUM":
+        return False
+    for token in span:
+        if doc.word[token] == "(":
+            break
+        if moods[token] in COMMANDS or moods[token] is Mood.NEGATED:
+            after = [doc.upos[other] for other in range(token + 1, span.stop)]
+            if {"DET", "PRON"} & set(after[:3]) or (len(after) > 3 and {"DET", "ADP"} & set(after)):
+                return True
+    return False
+
+
+def starts_commands(doc: Document, blocks: list[Block], moods: list[Mood]) -> bool:
+    """Whether terse steps begin here with no heading: a run of commands such as "Boil water." is no list."""
+    spans = [block.tokens for block in blocks]
+    return all(moods[span.start] is Mood.IMPERATIVE and doc.word[span[-1]] == "." for span in spans) and (
+        len(plain(doc, spans[0])) > 1 and not any(block.role is Role.HEADING for block in blocks)
+    )
+
+
+def mark_bare_lists(doc: Document, blocks: list[Block]) -> None:
+    """Before the first step, a run of names or quantities is a list even if nothing announces it."""
+    run: list[Block] = []
+    for block in [*blocks, None]:
+        if block and block.role not in WITHOUT_ACTIONS and is_bare_item(doc, block):
+            run.append(block)
+            continue
+        names = [at for at, item in enumerate(run) if item.role is Role.DESCRIPTION]
+        if len(run) > 1 and names:
+            items = run[: names[-1] + 1] if 2 * len(names) < len(run) or len(run) - names[-1] > 2 else run
+            for item in items if 3 * len(names) >= len(items) else []:
+                item.role = Role.LIST
+        if any(b and b.role is Role.INSTRUCTION for b in [*run, block]):
+            return
+        run = []
+
+
+def is_bare_item(doc: Document, block: Block) -> bool:
+    span = block.tokens
+    if doc.upos[span.start] == "NUM" or doc.word[span.start][0].isdigit():
+        return block.role is Role.DESCRIPTION and doc.sentence[span.start] == doc.sentence[span[-1]]
+    short = len(label(doc, span).split()) <= LONGEST_BARE_ITEM and doc.word[span[-1]] != ":"
+    return short and FUNCTION_TAGS.isdisjoint(doc.upos[span.start : span.stop])
+
+
+def number_procedures(doc: Document, blocks: list[Block]) -> None:
+    """A heading that follows instructions opens a new procedure; an author's number holds until the next."""
+    procedure, heading, step, has_steps = 0, "", "", False
+    for block in blocks:
+        marker = doc.marker[block.tokens.start]
+        if block.role in (Role.TITLE, Role.HEADING):
+            name, step = label(doc, block.tokens), ""
+            generic = SUPPLIES.fullmatch(name) or STEPS.fullmatch(name) or name in ASIDES
+            if not generic and not CONTINUATIONS.fullmatch(name) and has_steps:
+                procedure, has_steps = procedure + 1, False
+            if not generic:
+                heading = doc.phrase(block.tokens)
+        elif marker not in ("", "-") and block.role is not Role.LIST:
+            step = marker
+        has_steps |= block.role is Role.INSTRUCTION
+        block.procedure, block.heading, block.author_step = procedure, heading, step

@@ -1,0 +1,133 @@
+"""One document of the token table as plain lists, which rules can walk far faster than a DataFrame."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+COLUMNS = ("form", "lemma", "upos", "xpos", "head", "deprel", "sentence", "block", "marker", "start", "end")
+
+
+@dataclass
+class Document:
+    """The columns of the token table; a token's number is its position in each list."""
+
+    doc_id: str
+    form: list[str]
+    lemma: list[str]  # always in lower case
+    upos: list[str]
+    xpos: list[str]
+    head: list[int]
+    deprel: list[str]
+    sentence: list[int]
+    block: list[int]
+    marker: list[str]
+    start: list[int]
+    end: list[int]
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    @cached_property
+    def word(self) -> list[str]:
+        return [form.lower() for form in self.form]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.head]
+        for token, head in enumerate(self.head):
+            if head >= 0:
+                children[head].append(token)
+        return children
+
+    @cached_property
+    def top_down(self) -> list[int]:
+        """Every token, each after its head."""
+        order = [token for token, head in enumerate(self.head) if head < 0]
+        for token in order:
+            order.extend(self.children[token])
+        return order
+
+    @cached_property
+    def sentences(self) -> dict[int, range]:
+        return runs(self.sentence)
+
+    @cached_property
+    def blocks(self) -> dict[int, range]:
+        return runs(self.block)
+
+    def span(self, token: int) -> tuple[int, int]:
+        return self.start[token], self.end[token]
+
+    def sentence_of(self, token: int) -> range:
+        return self.sentences[self.sentence[token]]
+
+    def dependents(self, token: int, *deprels: str) -> list[int]:
+        return [child for child in self.children[token] if self.deprel[child] in deprels]
+
+    def introducer(self, token: int) -> str:
+        """The first conjunction or preposition of a clause or noun: "if", "before", "into"."""
+        for child in self.children[token]:
+            if child < token and (
+                self.deprel[child] in ("mark", "case")
+                or (self.word[child] in ("when", "whenever", "once") and self.deprel[child] == "advmod")
+            ):
+                return self.word[child]
+        return ""
+
+    def neighbour(self, token: int, offset: int) -> str:
+        """The word so many places away, or "" beyond the sentence."""
+        other = token + offset
+        inside = 0 <= other < len(self.form) and self.sentence[other] == self.sentence[token]
+        return self.word[other] if inside else ""
+
+    def subtree(self, token: int) -> list[int]:
+        tokens = [token]
+        for member in tokens:
+            tokens.extend(self.children[member])
+        return sorted(tokens)
+
+    def phrase(self, tokens: list[int] | range) -> str:
+        """The words, spaced as they are in the text."""
+        parts, end = [], -1
+        for token in tokens:
+            parts.append(self.form[token] if self.start[token] <= end else " " + self.form[token])
+            end = self.end[token]
+        return "".join(parts).strip(" ,;:.#*")
+
+
+def runs(numbers: list[int]) -> dict[int, range]:
+    """The positions that each run of equal numbers covers."""
+    spans, first = {}, 0
+    for number, run in groupby(numbers):
+        spans[number] = range(first, first + len(list(run)))
+        first = spans[number].stop
+    return spans
+
+
+def split_documents(tokens: pd.DataFrame) -> Iterator[Document]:
+    columns = {name: tokens[name].tolist() for name in COLUMNS}
+    columns["lemma"] = [lemma.lower() for lemma in columns["lemma"]]
+    first = 0
+    for doc_id, run in groupby(tokens["doc_id"].tolist()):
+        last = first + len(list(run))
+        yield Document(doc_id, **{name: values[first:last] for name, values in columns.items()})
+        first = last
+
+
+def rows_by_document(table: pd.DataFrame, *columns: str) -> dict[str, list[tuple]]:
+    """The given columns of a table, as tuples under their doc_id."""
+    rows: dict[str, list[tuple]] = {}
+    for doc_id, *values in zip(*(table[name].tolist() for name in ("doc_id", *columns)), strict=True):
+        rows.setdefault(doc_id, []).append(tuple(values))
+    return rows
+
+
+def typed_table(rows: list[tuple], columns: Mapping[str, Any]) -> pd.DataFrame:
+    """A table whose columns have their types even when it is empty."""
+    values = zip(*rows, strict=True) if rows else [()] * len(columns)
+    pairs = zip(columns.items(), values, strict=True)
+    return pd.DataFrame({name: pd.Series(column, dtype=kind) for (name, kind), column in pairs})

@@ -1,0 +1,192 @@
+"""What each verb does in its sentence: command, forbid, describe, set a condition."""
+
+from enum import StrEnum
+
+from implicata.causal.actions.document import Document
+
+
+class Mood(StrEnum):
+    NONE = ""
+    IMPERATIVE = "imperative"  # Drain the pasta.
+    DELEGATED = "delegated"  # Use a spanner to *tighten* it. Let it *dry*.
+    OBLIGED = "obliged"  # You should *rinse* it. The gaps must be *sealed*.
+    REPORTED = "reported"  # The reaction is then *heated*.
+    TEMPORAL = "temporal"  # Before *starting*, ...
+    MEANS = "means"  # Mix by *inverting*. Cook, *stirring* often.
+    PURPOSE = "purpose"  # Stir to *combine*.
+    MODIFIER = "modifier"  # the *melted* butter
+    POSSIBLE = "possible"  # You can *freeze* it.
+    CONDITION = "condition"  # If the lamp *blinks*, ...
+    CHECKED = "checked"  # Check that the hose is not *kinked*.
+    NEGATED = "negated"  # Don't *overfill* it. Avoid *touching* it.
+    STATEMENT = "statement"  # Water *boils* at 100 C.
+
+
+COMMANDS = frozenset({Mood.IMPERATIVE, Mood.DELEGATED, Mood.OBLIGED})
+NEVER_ACTIONS = frozenset({Mood.CHECKED, Mood.NEGATED, Mood.STATEMENT})
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = words("not n't never dont cannot")
+FORBIDDING = words("avoid refrain")
+REMINDING = words("forget hesitate")  # "Don't forget to rinse it" asks for the rinsing
+CHECKING = words("check ensure verify confirm sure certain determine note see test")
+DELEGATING = words("use let allow leave continue start begin try remember sure careful care proceed finish")
+MODALS_OF_DUTY = words("should must shall need have")
+MODALS_OF_CHOICE = words("can may could might")
+READER = words("you we i")
+SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "expl")
+CONDITIONALS = words("if unless when whenever once until till til untill whether because since as so")
+TEMPORALS = words("before after while whilst prior upon")
+LOOSE_LINKS = words("root conj parataxis dep ccomp advcl appos list")
+OPENERS = words(", ; : and then or first next finally now please") | {""}
+OBJECT_OPENERS = words("the a an your it them")
+OPEN_CLASSES = words("NOUN PROPN VERB ADJ X INTJ")
+
+
+def find_moods(doc: Document) -> list[Mood]:
+    moods = [Mood.NONE] * len(doc)
+    for token in doc.top_down:
+        if doc.upos[token] in OPEN_CLASSES:
+            moods[token] = mood_of(doc, token, moods)
+    return moods
+
+
+def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
+    """The mood of a word, given the moods of the words above it."""
+    if doc.upos[token] != "VERB":
+        return Mood.IMPERATIVE if is_mistagged_command(doc, token) else Mood.NONE
+    head, deprel, xpos = doc.head[token], doc.deprel[token], doc.xpos[token]
+    above = moods[head] if head >= 0 else Mood.NONE
+    subjects = [child for child in doc.dependents(token, *SUBJECTS) if child < token]
+    introducer = doc.introducer(token)
+    shares_clause = deprel == "conj" and not subjects and not introducer and above is not Mood.NONE
+
+    if is_negated(doc, token) or doc.lemma[token] in FORBIDDING:
+        return Mood.NEGATED
+    if above is Mood.NEGATED and doc.lemma[head] in REMINDING and deprel == "xcomp":
+        return Mood.DELEGATED
+    if above is Mood.NEGATED and is_in_scope(doc, token):
+        return Mood.NEGATED
+    if is_checked(doc, token, subjects) or (shares_clause and above is Mood.CHECKED and xpos != "VB"):
+        return Mood.CHECKED
+    if is_delegated(doc, token, above):
+        return Mood.DELEGATED
+    if deprel in ("amod", "acl", "compound") and xpos in ("VBN", "VBD", "VBG"):
+        return Mood.MODIFIER
+    if introducer in TEMPORALS and (not subjects or doc.word[subjects[0]] in READER):
+        return Mood.TEMPORAL
+    if introducer in CONDITIONALS or introducer in TEMPORALS:
+        return Mood.CONDITION
+    if subjects and not (xpos == "VB" and opens_clause(doc, token) and not doc.dependents(token, "aux")):
+        return mood_with_subject(doc, token, subjects[0])
+    if introducer == "to":
+        return Mood.PURPOSE
+    if shares_clause and inherits_mood(doc, token, above):
+        return above
+    if xpos == "VBG":
+        return Mood.MEANS
+    if xpos in ("VB", "VBP") and (deprel in LOOSE_LINKS or opens_clause(doc, token)):
+        return Mood.IMPERATIVE
+    if is_mistagged_command(doc, token):
+        return Mood.IMPERATIVE
+    return Mood.MODIFIER if xpos in ("VBN", "VBD") else Mood.NONE
+
+
+def opens_clause(doc: Document, token: int) -> bool:
+    before = doc.neighbour(token, -1)
+    return before in OPENERS or (before.endswith("ly") and doc.neighbour(token, -2) in OPENERS)
+
+
+def is_mistagged_command(doc: Document, token: int) -> bool:
+    """A clause that opens with a bare word and an article, as in "Season the fish", is a command."""
+    return (
+        doc.neighbour(token, 1) in OBJECT_OPENERS
+        and doc.neighbour(token, -1) in ("", "then")
+        and doc.word[token] == doc.lemma[token]
+        and doc.word[token] not in ("half", "such", "twice", "once", "next", "last", "first", "note")
+        and not doc.word[token].endswith("ing")
+    )
+
+
+def is_negated(doc: Document, token: int) -> bool:
+    for child in doc.children[token]:
+        word = doc.word[child]
+        if child < token and word in NEGATIONS and doc.neighbour(child, 1) not in (",", "only"):
+            return True
+        if word == "without" and doc.deprel[child] in ("mark", "case"):
+            return True
+    before = [doc.neighbour(token, -1), doc.neighbour(token, -2)]
+    return before[0] in NEGATIONS or (before[1] in NEGATIONS and before[0] in ("to", "over", "ever"))
+
+
+def is_in_scope(doc: Document, token: int) -> bool:
+    """Whether the head's negation reaches this verb: "Don't bend or twist it", but not "..., but lift it"."""
+    if doc.deprel[token] != "conj":
+        return doc.deprel[token] == "xcomp" or (
+            doc.deprel[token] in ("ccomp", "obj", "advcl") and not opens_clause(doc, token)
+        )
+    conjuncts = doc.dependents(doc.head[token], "conj")
+    joins = [doc.word[cc] for other in conjuncts if other >= token for cc in doc.dependents(other, "cc")]
+    adjacent = doc.neighbour(token, -1) == "and" and token - doc.head[token] == 2
+    return adjacent or joins[:1] in (["or"], ["nor"])
+
+
+def is_checked(doc: Document, token: int, subjects: list[int]) -> bool:
+    """Whether the verb says what a check should find. "Make sure you rinse it" still asks for rinsing."""
+    head = doc.head[token]
+    if head < 0 or head > token or doc.deprel[token] not in ("ccomp", "advcl") or not subjects:
+        return False
+    checks = doc.lemma[head] in CHECKING or doc.neighbour(head, 1) in ("sure", "certain")
+    return checks and doc.word[subjects[0]] not in READER
+
+
+def is_delegated(doc: Document, token: int, above: Mood) -> bool:
+    """Whether the verb is the real action of a command such as "let", "use", "continue" or "be sure"."""
+    head = doc.head[token]
+    if head < 0 or head > token or doc.xpos[token] not in ("VB", "VBP", "VBG"):
+        return False
+    if doc.deprel[token] not in ("xcomp", "ccomp", "advcl", "acl", "acl:relcl"):
+        return False
+    introducer = doc.introducer(token)
+    if doc.deprel[head] == "obj" and introducer == "to":  # parsers often hang "to tighten" on the spanner
+        verb = doc.head[head]
+        return doc.lemma[verb] in ("use", "take") and doc.xpos[verb] == "VB" and opens_clause(doc, verb)
+    if doc.lemma[head] in ("sure", "careful") or doc.neighbour(head, 1) == "sure":
+        return introducer in ("", "to", "that")
+    if doc.lemma[head] in ("need", "have", "want") and above is Mood.OBLIGED:
+        return introducer == "to"
+    if above not in COMMANDS or doc.lemma[head] not in DELEGATING:
+        return False
+    if doc.xpos[token] == "VBG":
+        return doc.deprel[token] == "xcomp" or introducer == "by"
+    return introducer == "to" or (doc.lemma[head] == "let" and not introducer)
+
+
+def mood_with_subject(doc: Document, token: int, subject: int) -> Mood:
+    auxiliaries = {doc.lemma[child] for child in doc.dependents(token, "aux", "aux:pass")}
+    passive = doc.xpos[token] == "VBN" and "be" in auxiliaries
+    if doc.deprel[token].startswith("acl"):
+        return Mood.MODIFIER if passive else Mood.STATEMENT
+    if not passive and doc.word[subject] not in READER:
+        return Mood.STATEMENT
+    if auxiliaries & MODALS_OF_CHOICE:
+        return Mood.POSSIBLE
+    if auxiliaries & {"should", "must", "shall"} or doc.lemma[token] in MODALS_OF_DUTY:
+        return Mood.OBLIGED
+    return Mood.REPORTED
+
+
+def inherits_mood(doc: Document, token: int, above: Mood) -> bool:
+    """Conjoined verbs of one form share a mood, but a command may follow a condition or a statement."""
+    head = doc.head[token]
+    if doc.xpos[token] in ("VB", "VBP"):
+        if above in (Mood.PURPOSE, Mood.CONDITION, Mood.TEMPORAL):
+            return token - head == 2 and doc.xpos[head] == doc.xpos[token]
+        return above in (Mood.OBLIGED, Mood.POSSIBLE) or (
+            above is Mood.STATEMENT and doc.xpos[head] in ("VB", "VBP") and doc.neighbour(token, -1) != "so"
+        )
+    return doc.xpos[token] == doc.xpos[head]
