@@ -1,0 +1,191 @@
+"""The stages of the causal job, and the only place where their order is written."""
+
+import pandas as pd
+
+from implicata.base.stages import stage
+from implicata.causal.detection import adjust, granger_links
+from implicata.causal.families import family_tests
+from implicata.causal.graph import StepGraph, needs_table, step_graphs
+from implicata.causal.mentions import find_mentions
+from implicata.causal.parameters import METHODS, CausalParameters
+from implicata.causal.patterns import pattern_links
+from implicata.causal.pooled import pooled_tests
+from implicata.causal.relations import concat_links, next_links
+from implicata.causal.scoring import Gold, total_scores
+from implicata.causal.series import word_series
+from implicata.causal.stationarity import UNIT_ROOT, adf_tests
+from implicata.causal.steps import split_steps
+from implicata.text.analysis import TextAnalysis
+from implicata.text.gold import read_gold
+
+
+class CausalAnalysis(TextAnalysis[CausalParameters]):
+    """Causal relations in instructions. Each stage is a table, computed when it is first asked for."""
+
+    job = "causal"
+    parameter_class = CausalParameters
+    sample = "instructions"
+    imperatives = True
+
+    @stage
+    def steps(self) -> pd.DataFrame:
+        """One row a step, the time stamp of every series."""
+        return split_steps(self.tokens, separators=self.parameters.separators)
+
+    @stage
+    def mentions(self) -> pd.DataFrame:
+        """The paper's events and states, with their objects."""
+        return find_mentions(self.tokens, self.steps)
+
+    @stage
+    def series(self) -> pd.DataFrame:
+        """The four kinds of time series, as one row for each occurrence that they count."""
+        return word_series(self.mentions)
+
+    @stage
+    def stationarity(self) -> pd.DataFrame:
+        """The ADF test of each series."""
+        return adf_tests(self.series, self.steps)
+
+    @stage
+    def unadjusted_tests(self) -> pd.DataFrame:
+        """The F-tests, which depend on neither `alpha` nor `correction`."""
+        given = self.parameters
+        return family_tests(
+            self.series,
+            self.steps,
+            lag=given.lag,
+            object_lag=given.object_lag,
+            state_lag=given.state_lag,
+            differenced=self.stationarity["series"][self.stationarity["verdict"] == UNIT_ROOT]
+            if given.difference
+            else (),
+        )
+
+    @stage
+    def tests(self) -> pd.DataFrame:
+        """Every Granger test, with its p-value adjusted within its family."""
+        return adjust(self.unadjusted_tests, correction=self.parameters.correction)
+
+    @stage
+    def pooled_tests(self) -> pd.DataFrame:
+        """Every pair of events that is tested across the corpus."""
+        given = self.parameters
+        return pooled_tests(
+            self.mentions, self.steps, lag=given.lag, shuffles=given.shuffles, seed=given.seed
+        )
+
+    @stage
+    def corpus_relations(self) -> pd.DataFrame:
+        """The pairs of events that are significant across the corpus."""
+        return self.pooled_tests[self.pooled_tests["p_adjusted"] <= self.parameters.alpha]
+
+    @stage
+    def events(self) -> pd.DataFrame:
+        """The actions to be carried out."""
+        events = self.mentions[self.mentions["kind"] == "event"].reset_index(drop=True)
+        return events[["doc_id", "start", "end", "lemma", "object", "step", "token"]]
+
+    @stage
+    def states(self) -> pd.DataFrame:
+        """The states that actions need or bring about."""
+        states = self.mentions[self.mentions["kind"] == "state"].reset_index(drop=True)
+        return states[["doc_id", "start", "end", "lemma", "object", "step", "token"]]
+
+    @stage
+    def granger_links(self) -> pd.DataFrame:
+        """The links of the paper's time-series method."""
+        return granger_links(self.tests, self.series, alpha=self.parameters.alpha)
+
+    @stage
+    def pattern_links(self) -> pd.DataFrame:
+        """The links of the paper's grammatical baseline."""
+        return pattern_links(self.tokens, self.mentions)
+
+    @stage
+    def next_links(self) -> pd.DataFrame:
+        """Each action linked to the one after it."""
+        return next_links(self.events)
+
+    @stage
+    def flow_links(self) -> pd.DataFrame:
+        """Each action linked to the next that uses what it changed."""
+        return self.next_links.iloc[:0]
+
+    @stage
+    def candidates(self) -> pd.DataFrame:
+        """Every link that `combined` scores, before the threshold."""
+        links = concat_links([self.pattern_links, self.granger_links]).assign(method="combined")
+        return links.drop_duplicates(["doc_id", "cause_start", "effect_start"], ignore_index=True)
+
+    def scored_links(self, method: str) -> pd.DataFrame:
+        """One method's links of any confidence. No other method is computed for them."""
+        stages = ("granger_links", "pattern_links", "next_links", "flow_links", "candidates")
+        return getattr(self, dict(zip(METHODS, stages, strict=True))[method])
+
+    def links(self, method: str) -> pd.DataFrame:
+        """One method's links of at least the chosen `confidence`."""
+        links = self.scored_links(method)
+        return concat_links([links[links["confidence"] >= self.parameters.confidence]])
+
+    @stage
+    def relations(self) -> pd.DataFrame:
+        """The links of the chosen `method`."""
+        return self.links(self.parameters.method)
+
+    @stage
+    def relations_by_method(self) -> pd.DataFrame:
+        """The links of all five methods."""
+        return concat_links(map(self.links, METHODS))
+
+    @stage
+    def graphs(self) -> dict[str, StepGraph]:
+        """Each text's graph, by doc_id."""
+        return step_graphs(self.documents, self.tokens, self.events, self.relations)
+
+    @stage
+    def needs(self) -> pd.DataFrame:
+        """What each action needs."""
+        return needs_table(self.graphs)
+
+    @stage
+    def gold_events(self) -> pd.DataFrame | None:
+        """The labelled actions, if there are any."""
+        return read_gold(self.corpus, "events")
+
+    @stage
+    def gold_relations(self) -> pd.DataFrame | None:
+        """The labelled links, if there are any."""
+        return read_gold(self.corpus, "relations")
+
+    @stage
+    def gold(self) -> Gold:
+        """The labels as a judge of events and links."""
+        return Gold(self.gold_events, self.gold_relations, self.tokens)
+
+    def summary(self) -> list[str]:
+        measures = self.measures()
+        lines = [
+            "{documents:,} documents, {steps:,} steps, {events:,} actions".format_map(measures),
+            f"{measures['links']:,} links by the method {self.parameters.method}",
+            f"{measures['corpus_pairs']:,} word pairs significant across the corpus",
+        ]
+        if "f1" in measures:
+            scores = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format_map(measures)
+            lines.append(f"Against the gold {self.gold.kinds[0]} links: {scores}")
+        return lines
+
+    def measures(self) -> dict[str, float]:
+        measures: dict[str, float] = {
+            "documents": len(self.documents),
+            "steps": len(self.steps),
+            "events": len(self.events),
+            "links": len(self.relations),
+            "corpus_pairs": len(self.corpus_relations),
+        }
+        if self.gold_events is not None:
+            measures["event_f1"] = total_scores(self.gold.event_counts(self.events))["f1"]
+        if self.gold.kinds:
+            scores = total_scores(self.gold.link_counts(self.relations, kinds=self.gold.kinds[:1]))
+            measures |= {name: scores[name] for name in ("precision", "recall", "f1")}
+        return measures

@@ -1,0 +1,134 @@
+"""Precision and recall against gold labels, for links between occurrences and for word pairs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from implicata.causal.relations import KINDS
+
+COUNTS = ["right", "predicted", "gold"]
+ROLES = ("cause", "effect")
+Span = tuple[str, int, int]
+
+
+def with_scores(counts: pd.DataFrame) -> pd.DataFrame:
+    """Add precision, recall and F1 to rows of `COUNTS`. A share of nothing is missing, not 0."""
+    right, predicted, gold = (counts[name].astype(float) for name in COUNTS)
+    return counts.assign(precision=right / predicted, recall=right / gold, f1=2 * right / (predicted + gold))
+
+
+def total_scores(counts: pd.DataFrame) -> dict[str, float]:
+    """The counts and scores of all documents together. Here a share of nothing is 0."""
+    return with_scores(pd.DataFrame([counts[COUNTS].sum()])).fillna(0).to_dict("records")[0]  # type: ignore[return-value]
+
+
+class Gold:
+    """The labels of a corpus, as the judge of events and links.
+
+    Only documents that have labels are scored, and only kinds of link that the labels use. A predicted
+    word stands for the labelled span that its first character falls in.
+    """
+
+    def __init__(
+        self, events: pd.DataFrame | None, relations: pd.DataFrame | None, tokens: pd.DataFrame
+    ) -> None:
+        self.events, self.relations, self._tokens = events, relations, tokens
+        tables = [table for table in (events, relations) if table is not None]
+        self.documents: list[str] = sorted(
+            {doc_id for table in tables for doc_id in table["doc_id"].unique()}
+        )
+        labelled = set() if relations is None else set(relations["kind"])
+        self.kinds = [kind for kind in KINDS if kind in labelled]
+        offsets = [f"{role}_{edge}" for role in ROLES for edge in ("start", "end")]
+        # Labels that are plain word pairs cannot judge single occurrences.
+        self.has_offsets = relations is not None and bool(
+            relations.reindex(columns=offsets).notna().all(axis=None)
+        )
+        self._keys_of_gold: dict[bool, set[tuple]] = {}
+
+    def event_counts(self, events: pd.DataFrame) -> pd.DataFrame:
+        """`COUNTS` of events for each labelled document."""
+        gold = set() if self.events is None else set(_spans(self.events))
+        found = {self._owners.get(span[:2], span) for span in _spans(events)}
+        return self._counts(*([span[0] for span in spans] for spans in (found & gold, found, gold)))
+
+    def judge(
+        self, links: pd.DataFrame, *, words: bool = False, kinds: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """One row for each distinct link or word pair that can be scored: doc_id, kind, confidence, right."""
+        links = links[links["doc_id"].isin(self.documents) & links["kind"].isin(kinds or self.kinds)]
+        links = links.sort_values("confidence", kind="stable")
+        best = dict(zip(self._keys(links, words), links["confidence"].tolist(), strict=True))
+        gold = self._gold_keys(words)
+        rows = [(*key[:2], confidence, key in gold) for key, confidence in best.items()]
+        types = {"doc_id": "str", "kind": "str", "confidence": "float64", "right": "bool"}
+        return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+    def link_counts(
+        self, links: pd.DataFrame, *, words: bool = False, kinds: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """`COUNTS` for each labelled document: of links between occurrences, or of pairs of `words`."""
+        judged = self.judge(links, words=words, kinds=kinds)
+        gold = [key[0] for key in self._gold_keys(words) if key[1] in (kinds or self.kinds)]
+        return self._counts(judged["doc_id"][judged["right"]].tolist(), judged["doc_id"].tolist(), gold)
+
+    def word_pairs(self, links: pd.DataFrame) -> set[tuple]:
+        """The distinct (doc_id, kind, cause lemma, effect lemma) of a table of links."""
+        return set(self._keys(links, words=True))
+
+    def _counts(self, *doc_ids: Iterable[str]) -> pd.DataFrame:
+        counters = dict(zip(COUNTS, map(Counter, doc_ids), strict=True))
+        columns = {name: [counter[doc_id] for doc_id in self.documents] for name, counter in counters.items()}
+        return pd.DataFrame(columns, index=pd.Index(self.documents, name="doc_id"), dtype="int64")
+
+    def _gold_keys(self, words: bool) -> set[tuple]:
+        if words not in self._keys_of_gold:
+            self._keys_of_gold[words] = (
+                set() if self.relations is None else set(self._keys(self.relations, words))
+            )
+        return self._keys_of_gold[words]
+
+    def _keys(self, links: pd.DataFrame, words: bool) -> list[tuple]:
+        """What two links must share to be the same: document, kind, and both ends."""
+        ends: list[list] = []
+        for role in ROLES:
+            spans = [self._owners.get(span[:2], span) for span in _spans(links, f"{role}_")]
+            if words or not self.has_offsets:
+                ends.append(list(map(self._lemma, spans, links[role].tolist())))
+            else:
+                ends.append(spans)
+        return list(zip(links["doc_id"].tolist(), links["kind"].tolist(), *ends, strict=True))
+
+    def _lemma(self, span: Span, word: str) -> str:
+        """Labels give words as written ("stirring"), so both sides are reduced to the parser's lemmas."""
+        at_start, of_form = self._lemmas
+        first = next(iter(re.findall(r"[\w'-]+", word.lower())), word)
+        return at_start.get(span[:2]) or of_form.get((span[0], first), first)
+
+    @cached_property
+    def _lemmas(self) -> tuple[dict[tuple[str, int], str], dict[tuple[str, str], str]]:
+        tokens = self._tokens[self._tokens["upos"] != "PUNCT"]
+        doc_ids, lemmas = tokens["doc_id"].tolist(), tokens["lemma"].str.lower().tolist()
+        at_start = zip(doc_ids, tokens["start"].tolist(), strict=True)
+        of_form = zip(doc_ids, tokens["form"].str.lower().tolist(), strict=True)
+        return dict(zip(at_start, lemmas, strict=True)), dict(zip(of_form, lemmas, strict=True))
+
+    @cached_property
+    def _owners(self) -> dict[tuple[str, int], Span]:
+        """The labelled span at each character. Events come last, so that they win where spans overlap."""
+        spans = []
+        if self.relations is not None:
+            spans += sorted({span for role in ROLES for span in _spans(self.relations, f"{role}_")})
+        if self.events is not None:
+            spans += sorted(set(_spans(self.events)))
+        return {(span[0], at): span for span in spans for at in range(span[1], span[2])}
+
+
+def _spans(table: pd.DataFrame, prefix: str = "") -> list[Span]:
+    """Each row's document and offsets, which are -1 where it has none."""
+    edges = table.reindex(columns=[f"{prefix}start", f"{prefix}end"]).fillna(-1).to_numpy(dtype=np.int64)
+    return list(zip(table["doc_id"].tolist(), *edges.T.tolist(), strict=True))
