@@ -3,8 +3,11 @@
 import pandas as pd
 
 from implicata.base.stages import stage
+from implicata.causal.checks import order_checks
+from implicata.causal.actions import Actions, rule_actions
 from implicata.causal.detection import adjust, granger_links
 from implicata.causal.families import family_tests
+from implicata.causal.flow import flow_relations
 from implicata.causal.graph import StepGraph, needs_table, step_graphs
 from implicata.causal.mentions import find_mentions
 from implicata.causal.parameters import METHODS, CausalParameters
@@ -81,16 +84,19 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return self.pooled_tests[self.pooled_tests["p_adjusted"] <= self.parameters.alpha]
 
     @stage
-    def events(self) -> pd.DataFrame:
-        """The actions to be carried out."""
-        events = self.mentions[self.mentions["kind"] == "event"].reset_index(drop=True)
-        return events[["doc_id", "start", "end", "lemma", "object", "step", "token"]]
+    def actions(self) -> Actions:
+        """The actions of the texts, with the things, lasting states and blocks around them."""
+        return self.pool.by_document(rule_actions, self.tokens)
 
     @stage
+    def events(self) -> pd.DataFrame:
+        """The actions to be carried out."""
+        return self.actions.events
+
+    @property
     def states(self) -> pd.DataFrame:
-        """The states that actions need or bring about."""
-        states = self.mentions[self.mentions["kind"] == "state"].reset_index(drop=True)
-        return states[["doc_id", "start", "end", "lemma", "object", "step", "token"]]
+        """The states that hold from one action until another reverses them."""
+        return self.actions.states
 
     @stage
     def granger_links(self) -> pd.DataFrame:
@@ -98,7 +104,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return granger_links(self.tests, self.series, alpha=self.parameters.alpha)
 
     @stage
-    def pattern_links(self) -> pd.DataFrame:
+    def patterns_links(self) -> pd.DataFrame:
         """The links of the paper's grammatical baseline."""
         return pattern_links(self.tokens, self.mentions)
 
@@ -110,23 +116,21 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     @stage
     def flow_links(self) -> pd.DataFrame:
         """Each action linked to the next that uses what it changed."""
-        return self.next_links.iloc[:0]
+        return self.pool.by_document(flow_relations, self.tokens, self.events)
 
     @stage
     def candidates(self) -> pd.DataFrame:
         """Every link that `combined` scores, before the threshold."""
-        links = concat_links([self.pattern_links, self.granger_links]).assign(method="combined")
-        return links.drop_duplicates(["doc_id", "cause_start", "effect_start"], ignore_index=True)
+        return self.flow_links.assign(method="combined")
 
-    def scored_links(self, method: str) -> pd.DataFrame:
-        """One method's links of any confidence. No other method is computed for them."""
-        stages = ("granger_links", "pattern_links", "next_links", "flow_links", "candidates")
-        return getattr(self, dict(zip(METHODS, stages, strict=True))[method])
+    @stage
+    def combined_links(self) -> pd.DataFrame:
+        """The candidates of at least the chosen `confidence`."""
+        return self.candidates[self.candidates["confidence"] >= self.parameters.confidence]
 
     def links(self, method: str) -> pd.DataFrame:
-        """One method's links of at least the chosen `confidence`."""
-        links = self.scored_links(method)
-        return concat_links([links[links["confidence"] >= self.parameters.confidence]])
+        """One method's links. No other method is computed for them."""
+        return concat_links([getattr(self, f"{method}_links")])
 
     @stage
     def relations(self) -> pd.DataFrame:
@@ -147,6 +151,11 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     def needs(self) -> pd.DataFrame:
         """What each action needs."""
         return needs_table(self.graphs)
+
+    @stage
+    def checks(self) -> pd.DataFrame:
+        """Doubts about the order of each text."""
+        return self.pool.by_document(order_checks, self.tokens)
 
     @stage
     def gold_events(self) -> pd.DataFrame | None:

@@ -1,0 +1,185 @@
+"""One text as a graph: its actions in order, its states, and the links between them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.causal.actions.document import rows_by_document
+
+ACTION_DETAILS = ["particle", "object", "condition", "author_step", "heading"]
+LINK_COLUMNS = ["kind", "cause", "cause_start", "cause_end", "effect", "effect_start", "effect_end"]
+NEEDS_COLUMNS = ["doc_id", "action", "start", "end", "label", "needs", "needs_in_all", "no_dependency_found"]
+MOST_RANGES = 40  # in one cell of the table, so that it grows linearly with a long manual
+
+
+class Node(NamedTuple):
+    """An action or a state. Each kind is numbered from 1, in the order of the text."""
+
+    kind: str  # "event" or "state"
+    number: int
+    start: int
+    end: int
+    lemma: str
+    particle: str = ""
+    object: str = ""
+    condition: str = ""
+    author_step: str = ""
+    heading: str = ""
+
+    @property
+    def name(self) -> str:
+        """An identifier that every export can hold: a3 is the third action, s1 the first state."""
+        return f"{'a' if self.kind == 'event' else 's'}{self.number}"
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, (self.lemma, self.particle, self.object)))
+
+
+class Link(NamedTuple):
+    cause: Node
+    effect: Node
+    confidence: float
+    reason: str
+
+    @property
+    def kind(self) -> str:
+        return f"{self.cause.kind}-{self.effect.kind}"
+
+
+@dataclass(frozen=True)
+class StepGraph:
+    """The actions of one text and what each depends on, directly or through a state."""
+
+    doc_id: str
+    text: str = field(repr=False)
+    sentences: Sequence[tuple[int, int]] = field(repr=False)
+    actions: Sequence[Node] = field(repr=False)
+    states: Sequence[Node] = field(repr=False)
+    links: Sequence[Link] = field(repr=False)
+
+    def needs(self, number: int) -> list[int]:
+        """The numbers of all actions that this one depends on, directly or through others."""
+        return _numbers(self.needed_bits(number))
+
+    def no_dependency(self, number: int) -> list[int]:
+        """The actions with no path to or from this one. That does not make them safe to reorder."""
+        return _numbers(self.unrelated_bits(number))
+
+    def needed_bits(self, number: int) -> int:
+        """`needs` as the bits of an integer, which keeps a manual of thousands of actions small and quick."""
+        if not 1 <= number <= len(self.actions):
+            raise InputError(f"{self.doc_id!r} has no action {number}: it has {len(self.actions)}, from 1 on")
+        return self._ancestors[number] & ~(1 << number)
+
+    def unrelated_bits(self, number: int) -> int:
+        related = self.needed_bits(number) | self._descendants[number] | 1 << number
+        return ((2 << len(self.actions)) - 2) & ~related
+
+    @cached_property
+    def dependencies(self) -> dict[tuple[int, int], Link]:
+        """Each (cause, effect) pair of action numbers, with its link, or else the link from the state between."""
+        pairs, makers = {}, defaultdict(list)
+        for link in self.links:
+            if link.kind == "event-event":
+                pairs[link.cause.number, link.effect.number] = link
+            elif link.kind == "event-state":
+                makers[link.effect].append(link.cause.number)
+        for link in self.links:
+            for maker in makers.get(link.cause, ()):
+                pairs.setdefault((maker, link.effect.number), link)
+        return {(cause, effect): link for (cause, effect), link in pairs.items() if cause != effect}
+
+    @cached_property
+    def _ancestors(self) -> list[int]:
+        return _reach(len(self.actions), sorted(self.dependencies))
+
+    @cached_property
+    def _descendants(self) -> list[int]:
+        return _reach(len(self.actions), sorted(((b, a) for a, b in self.dependencies), reverse=True))
+
+
+def step_graphs(
+    documents: pd.DataFrame, tokens: pd.DataFrame, events: pd.DataFrame, relations: pd.DataFrame
+) -> dict[str, StepGraph]:
+    """A graph for each document. A link's end that is not in `events` becomes an action of its own."""
+    bounds = tokens.groupby(["doc_id", "sentence"]).agg(start=("start", "min"), end=("end", "max"))
+    sentences = rows_by_document(bounds.reset_index(), "start", "end")
+    details = events.reindex(columns=ACTION_DETAILS).astype("str").fillna("")
+    actions = rows_by_document(events.assign(**details), "start", "end", "lemma", *ACTION_DETAILS)
+    links = rows_by_document(relations, *LINK_COLUMNS, "confidence", "reason")
+    graphs = {}
+    for doc_id, text in zip(documents["doc_id"].tolist(), documents["text"].tolist(), strict=True):
+        nodes_and_links = _nodes_and_links(actions.get(doc_id, []), links.get(doc_id, []))
+        graphs[doc_id] = StepGraph(doc_id, text, sentences.get(doc_id, []), *nodes_and_links)
+    return graphs
+
+
+def needs_table(graphs: dict[str, StepGraph]) -> pd.DataFrame:
+    """One row an action: what it needs directly, what in all, and with which no dependency was found."""
+    rows = []
+    for graph in graphs.values():
+        direct: dict[int, int] = defaultdict(int)
+        for cause, effect in graph.dependencies:
+            direct[effect] |= 1 << cause
+        for action in graph.actions:
+            at = action.number
+            sets = direct[at], graph.needed_bits(at), graph.unrelated_bits(at)
+            rows.append((graph.doc_id, at, action.start, action.end, action.label, *map(ranges, sets)))
+    return pd.DataFrame(rows, columns=NEEDS_COLUMNS)
+
+
+def ranges(bits: int, most: int = MOST_RANGES) -> str:
+    """A set of numbers for reading, such as "1–4, 7". Past `most` ranges, "…" stands for the lowest."""
+    runs = [f"{low}–{high}" if low < high else str(low) for low, high in islice(_runs(bits), most + 1)]
+    return ", ".join(reversed([*runs[:most], "…"] if len(runs) > most else runs))
+
+
+def _nodes_and_links(events: list[Any], relations: list[Any]) -> tuple[list[Node], list[Node], list[Link]]:
+    words: dict[str, dict[int, Any]] = {"event": {row[0]: row for row in events}, "state": {}}
+    ends = {}
+    for kind, cause, cause_start, cause_end, effect, effect_start, effect_end, *evidence in relations:
+        cause_kind, effect_kind = kind.split("-")
+        words[cause_kind].setdefault(cause_start, (cause_start, cause_end, cause))
+        words[effect_kind].setdefault(effect_start, (effect_start, effect_end, effect))
+        ends.setdefault((effect_start, cause_start, effect_kind, cause_kind), evidence)
+    nodes = {
+        kind: {at: Node(kind, number, *found[at]) for number, at in enumerate(sorted(found), start=1)}
+        for kind, found in words.items()
+    }
+    links = [
+        Link(nodes[cause_kind][cause], nodes[effect_kind][effect], *evidence)
+        for (effect, cause, effect_kind, cause_kind), evidence in sorted(ends.items())
+    ]
+    return list(nodes["event"].values()), list(nodes["state"].values()), links
+
+
+def _reach(size: int, edges: list[tuple[int, int]]) -> list[int]:
+    """For each node, the bits of those that lead to it. Edges come in the order in which most of them run."""
+    reach, growing = [0] * (size + 1), True
+    while growing:  # only links against that order need another pass
+        growing = False
+        for source, target in edges:
+            joined = reach[target] | reach[source] | 1 << source
+            if joined != reach[target]:
+                reach[target], growing = joined, True
+    return reach
+
+
+def _runs(bits: int) -> Iterator[tuple[int, int]]:
+    """The first and last number of each run of set bits, highest run first."""
+    while bits:
+        top = bits.bit_length()
+        low = (bits ^ ((1 << top) - 1)).bit_length()
+        yield low, top - 1
+        bits &= (1 << low) - 1
+
+
+def _numbers(bits: int) -> list[int]:
+    return sorted(number for low, high in _runs(bits) for number in range(low, high + 1))
