@@ -3,5 +3,9 @@
 from implicata.base.lazy import exports
 
 __getattr__ = exports(
-    __name__, CausalAnalysis="analysis", CausalParameters="parameters", granger_tests="granger"
+    __name__,
+    CausalAnalysis="analysis",
+    CausalParameters="parameters",
+    granger_tests="granger",
+    refit="combined.fitting",
 )

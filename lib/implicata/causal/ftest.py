@@ -7,13 +7,13 @@ series at all lags, and Gaussian elimination on them fits every pair's two regre
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.special import fdtrc
 
 STATUSES = ("ok", "perfect_fit", "untestable")
 OK, PERFECT_FIT, UNTESTABLE = range(3)
-NEGLIGIBLE = 1e-11  # share of a column's sum of squares that is only rounding error
-BATCH = 2**17  # inner products per batch, so that the elimination stays in the processor's cache
+FLAT = 1e-11  # a smaller slope is rounding error, and has no sign
 
 Matrix = np.ndarray | sparse.csc_array
 
@@ -39,30 +39,27 @@ def fit_pairs(lagged: Matrix, causes: np.ndarray, effects: np.ndarray, rows: np.
     Column `d * k + i` of `lagged` is series i of k, delayed by d steps, for d from 0 to `lag`.
     `rows[i]` is the number of observations of series i; in any other rows it must be zero.
     """
-    count = len(rows)
-    gram = lagged.T @ lagged
-    if sparse.issparse(gram):
-        gram.sort_indices()
-    columns = np.arange(lagged.shape[1]).reshape(lag + 1, count)[::-1]  # the undelayed series last
-    sums = np.asarray(lagged.sum(axis=0))[columns]
-    own = entries(gram, columns[:, None], columns[None])
-    squares = np.einsum("iik->ik", own).copy()
-    # Centring stands for the intercept. Scaled by `rows`, it is exact for counts.
-    own = own * rows - sums[:, None] * sums[None]
-    squares *= rows
-    varies = np.einsum("iik->ik", own) > NEGLIGIBLE * squares
+    from implicata.causal.elimination import NEGLIGIBLE, fit_granger
 
-    batches = []
-    size = max(BATCH // (2 * lag + 1) ** 2, 2048)
-    for first in range(0, max(len(causes), 1), size):
-        x, y = causes[first : first + size], effects[first : first + size]
-        cross = entries(gram, columns[:, None, y], columns[None, :lag, x])
-        cross = cross * rows[y] - sums[:, None, y] * sums[None, :lag, x]
-        products = _arrange(own[:, :, y], own[:lag, :lag, x], cross)
-        fits = _fit(products, np.concatenate([squares[:lag, y], squares[:lag, x], squares[lag:, y]]))
-        fits.restricted[~(varies[:, y].all(axis=0) & varies[:lag, x].all(axis=0))] = 0
-        batches.append(fits)
-    return Fits(*map(np.concatenate, zip(*batches, strict=True)))
+    gram = lagged.T @ lagged
+    columns = np.arange(lagged.shape[1]).reshape(lag + 1, len(rows))[::-1].T  # the undelayed series last
+    rows = rows.astype(float)
+    sums = np.ascontiguousarray(lagged.sum(axis=0)[columns], dtype=float)
+    own = entries(gram, columns[:, :, None], columns[:, None]) * rows[:, None, None]
+    squares = own.diagonal(axis1=1, axis2=2).copy()
+    # Centring stands for the intercept. Since all is scaled by `rows`, it is exact for counts.
+    own = np.ascontiguousarray(own - sums[:, :, None] * sums[:, None])
+    varies = own.diagonal(axis1=1, axis2=2) > NEGLIGIBLE * squares
+
+    delays = np.arange(lag, -1, -1) * len(rows)
+    if isinstance(gram, np.ndarray):
+        cross, bases, offsets = gram, causes * len(gram) + effects, delays[:, None] + delays[:lag] * len(gram)
+    else:
+        cross = np.array([entries(gram, effects + i, causes + j) for i in delays for j in delays[:lag]])
+        bases, offsets = np.arange(len(causes)), np.arange(len(cross)).reshape(-1, lag) * len(causes)
+    fits = Fits(*fit_granger(own, squares, cross.ravel(), bases, offsets, sums, rows, causes, effects))
+    fits.restricted[~(varies.all(axis=1)[effects] & varies[:, :lag].all(axis=1)[causes])] = 0
+    return fits
 
 
 def f_tests(fits: Fits, rows: np.ndarray | int, lag: int) -> dict[str, np.ndarray]:
@@ -72,66 +69,17 @@ def f_tests(fits: Fits, rows: np.ndarray | int, lag: int) -> dict[str, np.ndarra
     with np.errstate(divide="ignore", invalid="ignore"):
         f = np.maximum(fits.restricted - fits.full, 0) / fits.full * freedom / lag
     f[status == UNTESTABLE] = np.nan
-    sign = np.sign(fits.slope) * ((np.abs(fits.slope) > NEGLIGIBLE) & (status != UNTESTABLE))
-    return {
-        "status": status.astype(np.int8),
-        "sign": sign.astype(np.int8),
-        "f": f,
-        "p": fdtrc(lag, freedom, f),
-    }
+    sign = np.sign(fits.slope) * ((np.abs(fits.slope) > FLAT) & (status != UNTESTABLE))
+    # Sparse counts give the same F again and again, and its tail costs as much as the regression.
+    repeats, distinct = pd.factorize(np.column_stack([f, freedom]).view(complex)[:, 0], use_na_sentinel=False)
+    p = fdtrc(lag, distinct.imag, distinct.real)[repeats]
+    return {"status": status.astype(np.int8), "sign": sign.astype(np.int8), "f": f, "p": p}
 
 
 def entries(gram: Matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """The elements of a dense or sparse matrix at these rows and columns."""
     if isinstance(gram, np.ndarray):
         return gram.take(rows * len(gram) + columns)
+    gram.sort_indices()  # so that elements are found by bisection
     rows, columns = np.broadcast_arrays(rows, columns)
     return gram[rows.ravel(), columns.ravel()].reshape(rows.shape) if rows.size else np.zeros(rows.shape)
-
-
-def _arrange(effect: np.ndarray, cause: np.ndarray, cross: np.ndarray) -> np.ndarray:
-    """The upper triangle of each pair's inner products: the effect's lags, the cause's lags, the effect."""
-    lag = len(cause)
-    products = np.empty((2 * lag + 1, 2 * lag + 1, cross.shape[-1]))
-    products[:lag, :lag] = effect[:lag, :lag]
-    products[:lag, lag:-1] = cross[:lag]
-    products[:lag, -1] = effect[:lag, lag]
-    products[lag:-1, lag:-1] = cause
-    products[lag:-1, -1] = cross[lag]
-    products[-1, -1] = effect[lag, lag]
-    return products
-
-
-def eliminate(products: np.ndarray, floors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Regress the last column on more and more of the others, in place, from their inner products.
-
-    `products` is indexed by column, column and regression; only its upper triangle is read. Returns
-    the sums of squared residuals after 0, 1, ... regressors, and each regressor's inverse pivot. That
-    is 0 for one that merely repeats earlier ones: no more than its `floors` was left of it.
-    """
-    last = len(products) - 1
-    residuals, inverses = np.empty_like(floors), np.zeros_like(floors[:last])
-    residuals[0] = products[last, last]
-    for k in range(last):
-        np.divide(1, products[k, k], out=inverses[k], where=products[k, k] > floors[k])
-        for i in range(k + 1, last + 1):
-            products[i, i:] -= products[k, i] * inverses[k] * products[k, i:]
-        residuals[k + 1] = products[last, last]
-    return np.where(residuals > floors[last], residuals, 0), inverses
-
-
-def _fit(products: np.ndarray, squares: np.ndarray) -> Fits:
-    residuals, inverses = eliminate(products, NEGLIGIBLE * squares)
-    last = len(inverses)
-    lag = last // 2
-    slopes = np.zeros_like(inverses)
-    for k in reversed(range(lag, last)):
-        known = (products[k, k + 1 : last] * slopes[k + 1 :]).sum(axis=0)
-        slopes[k] = (products[k, last] - known) * inverses[k]
-    return Fits(
-        restricted=residuals[lag],
-        full=residuals[last],
-        rank=1 + np.count_nonzero(inverses, axis=0),
-        slope=slopes.sum(axis=0),
-        weakest=(np.einsum("iik->ik", products) / np.maximum(squares, np.finfo(float).tiny)).min(axis=0),
-    )

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
-from implicata.causal.ftest import BATCH, STATUSES, UNTESTABLE, Fits, f_tests, fit_pairs, fits_lag
+from implicata.causal.ftest import STATUSES, UNTESTABLE, Fits, f_tests, fit_pairs, fits_lag
 
 LARGEST_COUNT = 20  # the inner products of whole numbers this small lose nothing that matters
 ILL_CONDITIONED = 1e-5
+SVD_ROWS = 100_000  # per batch, which bounds memory
 EPSILON = np.finfo(float).eps
 
 
@@ -38,7 +39,8 @@ def granger_tests(series: pd.DataFrame, lags: Iterable[int] | int = (1,)) -> pd.
             "lag": np.repeat(lags, len(causes)),
             **columns,
             "status": pd.array(STATUSES, dtype="str").take(columns["status"]),
-        }
+        },
+        copy=False,
     )
 
 
@@ -76,7 +78,7 @@ def _test_lag(values: np.ndarray, causes: np.ndarray, effects: np.ndarray, lag: 
     if not are_counts:
         doubtful = np.flatnonzero(fits.weakest < ILL_CONDITIONED)
         windows = lagged.reshape(steps - lag, lag + 1, count).transpose(2, 0, 1)
-        size = max(BATCH // steps, 1)
+        size = max(SVD_ROWS // steps, 1)
         for first in range(0, len(doubtful), size):
             pairs = doubtful[first : first + size]
             refitted = _fit_by_svd(windows[causes[pairs]], windows[effects[pairs]])

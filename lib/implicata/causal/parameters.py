@@ -28,6 +28,11 @@ class CausalParameters(TextParameters):
     shuffles: int = parameter(
         499, "shuffles of the steps that calibrate the test across the corpus", minimum=19, maximum=100_000
     )
+    actions: str = parameter(
+        "fitted",
+        "how actions are found: by the fitted model, or by grammar alone",
+        choices=("fitted", "rules"),
+    )
     method: str = parameter("combined", "the method whose links go into relations.csv", choices=METHODS)
-    confidence: float = parameter(0.4, "least confidence of a link", minimum=0.0, maximum=1.0)
+    confidence: float = parameter(0.4, "least confidence of a combined link", minimum=0.0, maximum=1.0)
     weights: str = parameter("", "file of a refitted combined model; empty for the shipped one", file=True)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from implicata.causal.ftest import NEGLIGIBLE, eliminate
 from implicata.causal.series import series_names
 
 MIN_STEPS = 20
@@ -60,14 +59,18 @@ def _design(counts: np.ndarray, lags: int) -> np.ndarray:
 
 def _regress(designs: list[np.ndarray], rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`eliminate` with an intercept. Narrower designs are padded with leading columns of zeros."""
+    from implicata.causal.elimination import eliminate
+
     width = max(design.shape[1] for design in designs)
     products, sums = np.zeros((width, width, len(designs))), np.zeros((width, len(designs)))
     for i, design in enumerate(designs):
         own = slice(width - design.shape[1], width)
         products[own, own, i], sums[own, i] = design.T @ design, design.sum(axis=0)
-    floors = NEGLIGIBLE * rows * np.einsum("iik->ik", products)
+    squares = np.ascontiguousarray(rows * np.einsum("iik->ik", products))
     products = products * rows - sums[:, None] * sums[None]
-    return *eliminate(products, floors), products
+    residuals, inverses = np.empty_like(squares), np.empty_like(squares)
+    eliminate(products, squares, residuals, inverses)
+    return residuals, inverses[:-1], products
 
 
 def _statistics(series: list[np.ndarray], lengths: np.ndarray, lags: int) -> np.ndarray:
