@@ -1,0 +1,223 @@
+"""The stages of the schema job, in order: incidents, values, contexts, sampling, schema, cells."""
+
+from functools import partial
+
+import pandas as pd
+
+from implicata.base.stages import stage
+from implicata.schema import clustering, filling, models, scoring, votes
+from implicata.schema.attributes import Schema
+from implicata.schema.contexts import path_contexts
+from implicata.schema.grammar import grammar_contexts
+from implicata.schema.incidents import group_reports
+from implicata.schema.learning import learn_schema
+from implicata.schema.mentions import find_mentions
+from implicata.schema.parameters import SchemaParameters
+from implicata.schema.phrases import phrase_contexts
+from implicata.schema.sampler import Chain, Observations, run_chain
+from implicata.schema.syntax import Syntax
+from implicata.schema.together import stated_together
+from implicata.schema.values import pair_values
+from implicata.text.analysis import TextAnalysis
+from implicata.text.gold import read_gold
+
+PAPER_ATTRIBUTES = 30
+
+
+class SchemaAnalysis(TextAnalysis[SchemaParameters]):
+    """Reports in, a database out. Each stage is computed when it is first asked for."""
+
+    job = "schema"
+    parameter_class = SchemaParameters
+    sample = "aircrashes"
+    imperatives = False
+
+    @stage
+    def incidents(self) -> pd.DataFrame:
+        """One row a report: its incident, and its `story`, which copies of one text share."""
+        given = self.parameters
+        return group_reports(
+            self.documents, self.tokens, method=given.grouping, pattern=given.incident_pattern
+        )
+
+    @stage
+    def syntax(self) -> Syntax:
+        return Syntax(self.tokens)
+
+    @stage
+    def mentions(self) -> pd.DataFrame:
+        """Every number, date, code and name, typed and normalised."""
+        return find_mentions(self.documents, self.syntax, date_column=self.parameters.date_column)
+
+    @stage
+    def values(self) -> pd.DataFrame:
+        """The mentions, paired with their incident. Those of one value share a `value_id`."""
+        return pair_values(self.mentions, self.incidents)
+
+    @stage
+    def phrase_contexts(self) -> pd.DataFrame:
+        """The paper's contexts: the phrase around each value."""
+        return phrase_contexts(self.syntax, self.mentions)
+
+    @stage
+    def path_contexts(self) -> pd.DataFrame:
+        """Dependency paths from each value up to its verb, and the labels beside it."""
+        return path_contexts(self.syntax, self.values)
+
+    @stage
+    def tsg_contexts(self) -> pd.DataFrame:
+        """The elementary trees around each value, from a grammar induced on the corpus."""
+        return grammar_contexts(self.tokens, self.mentions)
+
+    @property
+    def context_kind(self) -> str:
+        given = self.parameters
+        if given.contexts != "auto":
+            return given.contexts
+        return "phrase" if given.model == "paper" else "path"
+
+    @property
+    def contexts(self) -> pd.DataFrame:
+        """The contexts in use: one row for each context of each mention."""
+        table: pd.DataFrame = getattr(self, f"{self.context_kind}_contexts")
+        return table
+
+    @stage
+    def sightings(self) -> pd.DataFrame:
+        """The contexts, each with the columns of its mention."""
+        return models.sightings(self.values, self.contexts)
+
+    @stage
+    def common_contexts(self) -> pd.DataFrame:
+        """The contexts that are seen often enough to be sampled."""
+        return models.common_contexts(self.sightings, min_incidents=self.parameters.min_incidents)
+
+    @stage
+    def observations(self) -> Observations:
+        """The counts that the sampler sees."""
+        observed = (
+            models.paper_observations if self.parameters.model == "paper" else models.extended_observations
+        )
+        return observed(self.sightings, self.common_contexts, gamma_v=self.parameters.gamma_v)
+
+    @stage
+    def chains(self) -> list[Chain]:
+        """Independent runs of the Gibbs sampler."""
+        given = self.parameters
+        run = partial(
+            run_chain,
+            self.observations,
+            attributes=given.attributes or (PAPER_ATTRIBUTES if given.model == "paper" else 0),
+            gamma_a=given.gamma_a,
+            sweeps=given.sweeps,
+            burn_in=given.burn_in,
+            thin=given.thin,
+        )
+        return self.pool.map(run, [(given.seed, chain) for chain in range(given.chains)], label="Sampling")
+
+    @stage
+    def trace(self) -> pd.DataFrame:
+        """One row for each sweep of each chain."""
+        return clustering.trace_table(self.chains, burn_in=self.parameters.burn_in)
+
+    @stage
+    def agreement(self) -> pd.DataFrame:
+        """How far each pair of chains agrees on the clusters."""
+        return clustering.agreement_table(self.chains)
+
+    @stage
+    def ballots(self) -> dict[str, votes.Ballot]:
+        return votes.ballots(self.sightings)
+
+    @stage
+    def _learned(self) -> tuple[Schema, pd.DataFrame]:
+        return learn_schema(
+            clustering.cluster_table(self.common_contexts, self.chains),
+            self.ballots,
+            model=self.parameters.model,
+            contexts=self.context_kind,
+            max_columns=self.parameters.max_columns,
+        )
+
+    @property
+    def clusters(self) -> pd.DataFrame:
+        """The paper's Table 2: each sampled context with its attribute, or "noise"."""
+        return self._learned[1]
+
+    @property
+    def learned_schema(self) -> Schema:
+        return self._learned[0]
+
+    @property
+    def schema(self) -> Schema:
+        """The attributes that the database is filled from."""
+        return self.learned_schema
+
+    @stage
+    def evidence(self) -> pd.DataFrame:
+        """Every mention behind every cell."""
+        return filling.weigh_evidence(self.schema, self.ballots)
+
+    @stage
+    def found_cells(self) -> pd.DataFrame:
+        """The cells before any correction."""
+        return filling.fill_cells(self.evidence, self.schema)
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """One row for each value of an incident and attribute; rank 1 is the best answer."""
+        return self.found_cells
+
+    @stage
+    def records(self) -> pd.DataFrame:
+        """The database: one row an incident, one column an attribute."""
+        return filling.records(self.cells, self.schema, self.incidents)
+
+    @stage
+    def together(self) -> pd.DataFrame:
+        """The child table of values that were stated together."""
+        return stated_together(self.cells, self.values)
+
+    @stage
+    def attributes(self) -> pd.DataFrame:
+        """One row a column of the database."""
+        return filling.attribute_table(self.schema, self.cells, self.incidents)
+
+    @stage
+    def gold(self) -> pd.DataFrame | None:
+        return read_gold(self.corpus, "records")
+
+    @stage
+    def scores(self) -> pd.DataFrame | None:
+        """One row a gold column, if there are gold records."""
+        return None if self.gold is None else scoring.score_records(self.cells, self.gold)
+
+    def measures(self) -> dict[str, float]:
+        counts: dict[str, float] = {
+            "reports": len(self.documents),
+            "incidents": len(self.records),
+            "attributes": len(self.schema.attributes),
+            "cells": int((self.cells["rank"] == 1).sum()),
+        }
+        return counts if self.scores is None else counts | scoring.overall(self.scores)
+
+    def summary(self) -> list[str]:
+        found = self.measures()
+        lines = [
+            "Reports: {reports:,}. Incidents: {incidents:,}. Columns: {attributes}. Cells filled: {cells:,}.".format(
+                **found
+            )
+        ]
+        if self.schema.attributes:
+            lines.append(
+                "First columns: " + ", ".join(attribute.name for attribute in self.schema.attributes[:6])
+            )
+        else:
+            lines.append("No columns were found: no way of stating a value recurs in several incidents.")
+        if "f1" in found:
+            lines.append(
+                "Against the gold records: precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}.".format(
+                    **found
+                )
+            )
+        return lines

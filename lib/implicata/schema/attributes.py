@@ -1,0 +1,49 @@
+"""The learned schema, as a plain value: all that filling needs to know of the corpus it came from."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from implicata.schema.lexicon import NUMERIC, TYPES
+
+__all__ = ["NUMERIC", "TYPES", "Attribute", "Schema"]
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One column. Each weight, from 0 to 1, says how surely a value with that feature belongs in it.
+
+    `words` weigh the contexts that `contexts` does not list. `shapes` scale both, by how the value is
+    written. `several` says that an incident often has more than one true value. Attributes with the same
+    `group` describe one thing, as a name and an age do.
+    """
+
+    name: str
+    type: str
+    contexts: dict[str, float]
+    words: dict[str, float] = field(default_factory=dict)
+    shapes: dict[str, float] = field(default_factory=dict)
+    several: bool = False
+    group: str = ""
+
+    def joined(self, other: Self) -> Self:
+        """One attribute that takes whatever either of the two takes."""
+        return replace(
+            self,
+            contexts=_larger(self.contexts, other.contexts),
+            words=_larger(self.words, other.words),
+            shapes=_larger(self.shapes, other.shapes),
+            several=self.several or other.several,
+        )
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The attributes, most useful first, and the kind of context and the model that they come from."""
+
+    attributes: tuple[Attribute, ...]
+    contexts: str = "path"
+    model: str = "extended"
+
+
+def _larger(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
+    return {key: max(first.get(key, 0.0), second.get(key, 0.0)) for key in first | second}

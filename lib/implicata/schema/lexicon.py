@@ -1,0 +1,95 @@
+"""General English that values and contexts are read with. Nothing here belongs to a domain."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NAME_TYPES = ("person", "place", "organisation", "name")
+NUMERIC = ("count", "age", "money", "percent", "measure")
+TYPES = (*NUMERIC, "date", "time", "code", *NAME_TYPES)
+# Types of one family may share a column. Taggers confuse the kinds of names too often to keep them apart.
+FAMILIES = {value_type: "name" if value_type in NAME_TYPES else value_type for value_type in TYPES}
+
+
+def mask(value_type: str) -> str:
+    """What stands for a value of this type in a context."""
+    return "[N]" if value_type == "count" else f"[{FAMILIES[value_type].upper()}]"
+
+
+ENTITY_TYPES = {
+    "PERSON": "person",
+    "PER": "person",
+    "GPE": "place",
+    "LOC": "place",
+    "FAC": "place",
+    "ORG": "organisation",
+    "PRODUCT": "name",
+    "EVENT": "name",
+    "WORK_OF_ART": "name",
+    "LAW": "name",
+}
+
+MONTHS = tuple(
+    "january february march april may june july august september october november december".split()
+)
+WEEKDAYS = tuple("monday tuesday wednesday thursday friday saturday sunday".split())
+DAYS_AGO = {"today": 0, "tonight": 0, "yesterday": 1, "last night": 1, "tomorrow": -1}
+
+SMALL_NUMBERS = _words(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+CURRENCIES = {
+    "$": "USD",
+    "us$": "USD",
+    "c$": "CAD",
+    "a$": "AUD",
+    "£": "GBP",
+    "€": "EUR",
+    "¥": "JPY",
+    "₹": "INR",
+    "dollar": "USD",
+    "euro": "EUR",
+    "yen": "JPY",
+    "rupee": "INR",
+}
+CURRENCY_CODES = _words("USD EUR GBP CAD AUD CHF JPY INR CNY")
+
+# The first spelling of each unit is the one that values are written with.
+_UNITS = """
+    mm millimetre millimeter, cm centimetre centimeter, m metre meter, km kilometre kilometer,
+    inches inch, ft foot feet, yd yard, mi mile, nmi nm nautical_mile, acres acre, ha hectare,
+    sq_ft square_foot square_feet, sq_km square_kilometre square_kilometer, sq_mi square_mile,
+    mg milligram, mcg microgram, g gram, kg kilogram kilo, oz ounce, lb lbs pound, tons ton, tonnes tonne,
+    ml millilitre milliliter, l litre liter, gal gallon, barrels barrel bbl, fl_oz fluid_ounce,
+    mph miles_per_hour, km/h kph kilometres_per_hour kilometers_per_hour, kn knot kt kts, rpm,
+    °C ºc degrees_celsius degrees_c, °F ºf degrees_fahrenheit degrees_f, degrees degree °, psi, kPa, ppm,
+    volts volt, kV kilovolt, watts watt, kW kilowatt, MW megawatt, hp horsepower,
+    seconds second, minutes minute min, hours hour hr, days day, weeks week, months month, years year
+"""
+UNITS = {
+    spelling.replace("_", " ").lower(): unit.split()[0].replace("_", " ")
+    for unit in _UNITS.split(",")
+    for spelling in unit.split()
+}
+
+# Nouns for one person, as lemmas. A numeral before any of them counts people.
+PERSON_NOUNS = _words(
+    "person people man woman boy girl child kid baby infant toddler teen teenager youth juvenile adult male "
+    "female individual other victim resident student worker employee member customer patient visitor "
+    "bystander civilian officer driver owner wife husband mother father son daughter brother sister "
+    "friend girlfriend boyfriend neighbor neighbour passenger occupant"
+)
+NOBODY = _words("nobody none no-one")
+TITLES = _words(
+    "mr mrs ms miss dr prof professor sir dame rev sgt sergeant lt lieutenant capt captain cpl col gen det "
+    "detective officer deputy chief sheriff judge justice attorney mayor gov governor sen senator rep "
+    "president minister secretary director inspector commissioner superintendent spokesman spokeswoman"
+)
+COMPANY_ENDINGS = _words("inc llc ltd limited corp corporation co company plc gmbh ag lp llp pty")
+STREETS = _words("street st avenue ave road rd boulevard blvd drive dr lane ln way court ct place parkway")
+NUMBER_SIGNS = _words("no no. nos. # number id")
+NEGATIONS = _words("not n't never")
+RELATIVE_PRONOUNS = _words("who whom which that")

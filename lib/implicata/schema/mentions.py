@@ -1,0 +1,102 @@
+"""Every mention of a value in a corpus, typed and normalised."""
+
+import numpy as np
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.schema.counts import IMPLIED, SUM, implied_counts
+from implicata.schema.dates import publication_dates
+from implicata.schema.lexicon import NAME_TYPES
+from implicata.schema.names import name_spans, usual_types
+from implicata.schema.numerals import numeral_spans
+from implicata.schema.syntax import Reading, Span, Syntax
+
+DATE_COLUMNS = ("published", "publication_date", "published_at", "date_published", "pub_date", "date")
+
+
+def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str = "") -> pd.DataFrame:
+    """One row a mention: where it stands, its `type`, `value` and `shape`, and the mention it stands beside.
+
+    `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
+    beside (the name next to an age, the town before a region), or -1. `published` is the report's date
+    as a day number, or 0.
+    """
+    doc_ids = syntax.columns["doc_id"]
+    reports = documents.set_index("doc_id").loc[doc_ids.distinct]
+    texts = reports["text"].tolist()
+    published = publication_dates(_date_cells(reports, date_column))
+    numerals = list(numeral_spans(syntax, texts, published))
+    names = usual_types(list(name_spans(syntax, texts, numerals)))
+    spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
+
+    readings = pd.DataFrame([span.reading for span in spans], columns=list(Reading._fields))
+    first, last = (np.array([span[side] for span in spans], dtype=np.int64) for side in (0, 1))
+    owners = doc_ids.codes[first].tolist()
+    opens = np.flatnonzero(np.diff(syntax.sentences, prepend=-1))
+    closes = np.append(opens[1:], len(syntax.sentences)) - 1
+    table = pd.DataFrame(
+        {
+            "mention": np.arange(len(spans)),
+            "doc_id": [doc_ids.distinct[owner] for owner in owners],
+            "sentence": syntax.tokens["sentence"].to_numpy()[first],
+            "text": [texts[at][r.start : r.end] for at, (_, _, r) in zip(owners, spans, strict=True)],
+            **{name: readings[name] for name in Reading._fields},
+            "first": first,
+            "last": last,
+            "head": [_head(syntax, span) for span in spans],
+            "host": _hosts(syntax, spans),
+            "published": np.array([day.toordinal() if day else 0 for day in published])[owners],
+            "sentence_start": np.asarray(syntax.start)[opens[syntax.sentences[first]]],
+            "sentence_end": np.asarray(syntax.end)[closes[syntax.sentences[last]]],
+        }
+    )
+    kinds = dict.fromkeys(("doc_id", "text", "type", "value", "shape"), "str") | {"number": "float64"}
+    return table.astype(dict.fromkeys(table, "int64") | kinds)
+
+
+def _date_cells(reports: pd.DataFrame, column: str) -> list[object]:
+    by_name = {str(name).casefold(): name for name in reports}
+    if column and column.casefold() not in by_name:
+        raise InputError(
+            f"date_column is {column!r}, but the input's columns are {', '.join(reports)}: name one"
+        )
+    found = next((name for name in (column.casefold(), *DATE_COLUMNS) if name in by_name), None)
+    return [""] * len(reports) if found is None else list(reports[by_name[found]])
+
+
+def _head(syntax: Syntax, span: Span) -> int:
+    return span.first if span.first == span.last else syntax.span_head(span.first, span.last)
+
+
+def _hosts(syntax: Syntax, spans: list[Span]) -> list[int]:
+    lower, hosts = syntax.lower, [-1] * len(spans)
+    named = [at for at, span in enumerate(spans) if span.reading.type in NAME_TYPES]
+    begins, ends = ({spans[at][side]: at for at in named} for side in (0, 1))
+    ages = {}
+    for at, (first, last, reading) in enumerate(spans):
+        if reading.type == "age":
+            before = first - 1 - (lower[first - 1] in ("age", "aged", "a", "an"))
+            after = last + 1 + (lower[last + 1] == ",")
+            if lower[before] in (",", "(", "is", "was") and before - 1 in ends:
+                hosts[at] = ends[before - 1]
+            elif last + 1 in begins and spans[begins[last + 1]].reading.type != "place":
+                hosts[at] = begins[after] if syntax.upos[spans[begins[after]].last + 1] != "NOUN" else -1
+            ages[last] = hosts[at]
+        elif reading.type == "code":
+            hosts[at] = ends.get(first - 1, -1)
+        elif reading.type == "place" and reading.shape not in (IMPLIED, SUM):
+            if (
+                lower[first - 1] == ","
+                and first - 2 in ends
+                and spans[ends[first - 2]].reading.type != "person"
+            ):
+                hosts[at] = ends[first - 2]
+            elif lower[first - 1] in ("of", "from"):
+                before = first - 2 - (lower[first - 2] == ",")
+                host = ages.get(before, ends.get(before, -1))
+                hosts[at] = host if host >= 0 and spans[host].reading.type == "person" else -1
+    same_sentence = (
+        syntax.sentence[spans[host].first] == syntax.sentence[s.first]
+        for host, s in zip(hosts, spans, strict=True)
+    )
+    return [host if same else -1 for host, same in zip(hosts, same_sentence, strict=True)]

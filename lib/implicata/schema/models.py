@@ -1,0 +1,83 @@
+"""What each model lets the sampler see of a context.
+
+The paper's model sees a context's values. The extended model sees them incident by incident, and also
+how they are written and which words the context has.
+"""
+
+import numpy as np
+import pandas as pd
+
+from implicata.schema.lexicon import FAMILIES, TYPES
+from implicata.schema.sampler import Observations, View, observe
+
+SUPPORT = 0.005  # the share of incidents that a context must be seen in, unless that is under two
+VALUES_PER_INCIDENT = 10  # of one family: turns the prior on each value into one on an incident
+UNSTATED = 5.0  # an incident's values that no report happens to state
+SHAPE_WEIGHT, SHAPE_MASS = 0.3, 3.0
+WORD_WEIGHT, WORD_MASS = 2.0, 3.0
+
+
+def sightings(values: pd.DataFrame, contexts: pd.DataFrame) -> pd.DataFrame:
+    """One row for each context of each mention, with what is known of the mention."""
+    seen = values.iloc[contexts["mention"].to_numpy()].reset_index(drop=True)
+    return seen.assign(context=contexts["context"].array, words=contexts["words"].array)
+
+
+def common_contexts(seen: pd.DataFrame, *, min_incidents: int = 0) -> pd.DataFrame:
+    """The contexts that are sampled, commonest first: `context`, `words`, `mentions`, `incidents`, `example`."""
+    table = seen.groupby("context", as_index=False).agg(
+        words=("words", "first"),
+        mentions=("mention", "size"),
+        incidents=("incident_id", "nunique"),
+        example=("value", "first"),
+        family=("type", "first"),
+    )
+    table["family"] = table["family"].map(FAMILIES).astype("str")
+    least = min_incidents or max(2, round(SUPPORT * seen["incident_id"].nunique()))
+    table = table[table["incidents"] >= least]
+    return table.sort_values(["incidents", "context"], ascending=[False, True], ignore_index=True)
+
+
+def paper_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: float) -> Observations:
+    """Each attribute has one multinomial over all (value, incident) pairs (Equations 10 and 11)."""
+    seen, contexts = _sampled(seen, common)
+    values, distinct = pd.factorize(seen["value_id"])
+    priors = np.full(len(distinct), gamma_v)
+    return observe([View(contexts, values, np.zeros_like(values), priors, priors.sum())], len(common))
+
+
+def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: float) -> Observations:
+    """Each attribute has a multinomial over the values of each incident, one over shapes and one over words.
+
+    With a multinomial for each incident, two contexts that give an incident the same value attract each
+    other, two that give it different values repel, and two that never meet leave it to their words.
+    """
+    seen, contexts = _sampled(seen.drop_duplicates(["context", "value_id"]), common)
+    families = pd.factorize(seen["type"].map(FAMILIES))[0]
+    values = pd.factorize(seen["value_id"])[0]
+    groups = pd.factorize(pd.factorize(seen["incident_id"])[0] * len(TYPES) + families)[0]
+    chance = np.zeros(values.max(initial=-1) + 1)
+    chance[values] = np.bincount(values)[values] / (np.bincount(groups)[groups] + UNSTATED)
+    words = common["words"].str.split().explode().dropna()
+    once = np.unique(contexts, return_index=True)[1]
+    mass = gamma_v * VALUES_PER_INCIDENT
+    views = [
+        View(contexts, values, groups, mass * chance, mass),
+        _view(contexts, seen["shape"], SHAPE_MASS, SHAPE_WEIGHT),
+        _view(words.index.to_numpy(np.int64), words, WORD_MASS, WORD_WEIGHT),
+        _view(contexts[once], pd.Series(families[once]), 1e-100, 1.0),
+    ]
+    return observe(views, len(common))
+
+
+def _sampled(seen: pd.DataFrame, common: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    contexts = pd.Index(common["context"]).get_indexer(pd.Index(seen["context"]))
+    return seen[contexts >= 0], contexts[contexts >= 0]
+
+
+def _view(contexts: np.ndarray, outcomes: pd.Series, mass: float, weight: float) -> View:
+    """One multinomial an attribute, whose prior follows the outcomes' frequencies in the whole corpus."""
+    codes = pd.factorize(outcomes)[0]
+    return View(
+        contexts, codes, np.zeros_like(codes), mass * np.bincount(codes) / max(len(codes), 1), mass, weight
+    )

@@ -1,0 +1,135 @@
+"""Find the dates, times, codes and quantities of a corpus, each from the token that it begins with."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+import numpy as np
+
+from implicata.schema import lexicon
+from implicata.schema.dates import MONTH_NUMBERS, date_at, time_at, writes_day_first
+from implicata.schema.quantities import OLDEST, code, code_at, numeric, quantity_at
+from implicata.schema.syntax import Reading, Span, Syntax
+
+DATE_WORDS = frozenset([*MONTH_NUMBERS, *lexicon.WEEKDAYS, *lexicon.DAYS_AGO])
+OPENERS = DATE_WORDS | lexicon.SMALL_NUMBERS | set(lexicon.SCALES) | set(lexicon.CURRENCIES)
+DIGIT = re.compile(r"\d")
+YEARS = range(1800, 2100)
+ADDRESS_WORDS = 4
+LONGEST_CODE = 12  # tokens
+
+
+def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date | None]) -> Iterator[Span]:
+    """Read every numeral. `texts` and `published` are in the order of the token table's documents."""
+    forms = syntax.columns["form"]
+    rows = np.flatnonzero(forms.where(lambda form: DIGIT.search(form) or _stem(form) in OPENERS))
+    day_first = writes_day_first(forms.distinct)
+    last = -1
+    for row, document in zip(rows.tolist(), syntax.columns["doc_id"].codes[rows].tolist(), strict=True):
+        if row <= last:
+            continue
+        text, first = texts[document], _opening(syntax, row, last)
+        reading = _read(text, syntax.start[first], published[document], day_first)
+        if reading is None or reading.end <= syntax.start[row]:
+            first, reading = row, _read(text, syntax.start[row], published[document], day_first)
+        if reading is not None:
+            last = first
+            while syntax.end[last] <= syntax.start[last + 1] < reading.end:
+                last += 1
+            span = Span(first, last, reading)
+            if reading.type == "count":
+                if not (bare := _bare_number(syntax, span, text[reading.start : reading.end])):
+                    continue
+                span, last = bare, bare.last
+            yield span
+
+
+def _stem(form: str) -> str:
+    return form.casefold().partition("-")[0].rstrip(".")
+
+
+def _opening(syntax: Syntax, row: int, taken: int) -> int:
+    """Where the value that holds `row` begins: tokenisers split "AB-12", and "a dozen" begins with "a"."""
+    lower, first = syntax.lower, row
+    if lower[row] in lexicon.SCALES and lower[row - 1] == "a":
+        first = row - 2 if lower[row - 2] == "half" else row - 1
+    elif syntax.form[row - 1] in lexicon.CURRENCY_CODES or lower[row - 1 : row + 2 : 2] == ["(", ")"]:
+        first = row - 1
+    else:
+        while (
+            row - first < LONGEST_CODE
+            and lower[first - 1] in ("-", "/")
+            and syntax.glued(first)
+            and syntax.glued(first - 1)
+            and lower[first - 2].isalnum()
+            and (len(lower[first - 2]) <= 3 or syntax.form[first - 2].isupper())
+        ):
+            first -= 2
+    return first if first > taken and syntax.block[first] == syntax.block[row] else row
+
+
+def _read(text: str, at: int, published: date | None, day_first: bool) -> Reading | None:
+    reading = date_at(text, at, published=published, day_first=day_first) or time_at(text, at)
+    if reading:
+        return reading
+    quantity, coded = quantity_at(text, at), code_at(text, at)
+    if quantity and coded and quantity.type == "count":
+        return coded if coded.end > quantity.end else quantity
+    if quantity and text[quantity.end : quantity.end + 1].isalpha():
+        return coded  # "21st" is not 21
+    return quantity or coded
+
+
+def _bare_number(syntax: Syntax, span: Span, written: str) -> Span | None:
+    """Tell from its neighbours whether a number is a count, an age, a code, a year or an address."""
+    first, last, reading = span
+    lower, upos, xpos = syntax.lower, syntax.upos, syntax.xpos
+    start, end, number = reading.start, reading.end, reading.number
+    before, after = (
+        lower[at] if syntax.block[at] == syntax.block[first] else "" for at in (first - 1, last + 1)
+    )
+    if before.endswith("[") or (end < syntax.end[last] and lower[last][end - syntax.start[last]].isalpha()):
+        return None  # a footnote's mark, or an ordinal
+    if not written.isdigit():
+        if lower[first] == "one" and before == "no":
+            return Span(first - 1, last, numeric(syntax.start[first - 1], end, "count", 0))
+        if lower[first] == "one" and (before in ("the", "this", "that", "which") or xpos[first] != "CD"):
+            return None
+        return span
+    named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in lexicon.PERSON_NOUNS
+    set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
+    if number <= OLDEST and (before in ("age", "aged", "ages") or (set_off and upos[first - 2] != "NUM")):
+        return Span(first, last, numeric(start, end, "age", number))
+    if address := _address(syntax, span):
+        return address
+    counts_things = xpos[last + 1] == "NNS" and syntax.head[last] == last + 1
+    label = first - 1
+    while lower[label] in (":", ".", "#") and first - label < 3:
+        label -= 1
+    numbered = before == "#" or (lower[label] in lexicon.NUMBER_SIGNS and not counts_things)
+    year = int(number) in YEARS and len(written) == 4 and not counts_things
+    capital = bool(before) and syntax.form[first - 1][0].isupper() and upos[first - 1] in ("PROPN", "NOUN")
+    if (
+        numbered
+        or written[0] == "0" != written
+        or (capital and not counts_things and before not in DATE_WORDS)
+    ):
+        return Span(first, last, code(start, end, written))
+    if year:
+        return Span(first, last, Reading(start, end, "date", written, "year"))
+    if len(written) > 2 and before == lower[syntax.head[first]] and upos[first - 1] == "NOUN":
+        return Span(first, last, code(start, end, written))  # "room 214"
+    return span
+
+
+def _address(syntax: Syntax, span: Span) -> Span | None:
+    for last in range(span.last + 1, span.last + 1 + ADDRESS_WORDS):
+        form = syntax.form[last]
+        if not (form[:1].isupper() or form[:1].isdigit()) or syntax.block[last] != syntax.block[span.first]:
+            break
+        if last > span.last + 1 and form.lower().rstrip(".") in lexicon.STREETS:
+            value = " ".join(syntax.form[span.first : last + 1])
+            return Span(
+                span.first, last, Reading(span.reading.start, syntax.end[last], "place", value, "address")
+            )
+    return None

@@ -1,0 +1,112 @@
+"""The token table as plain lists, for rules that walk from a value to the words around it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from implicata.text.tokens import head_rows
+
+
+class Reading(NamedTuple):
+    """What a stretch of text says. `shape` is how it is written, such as "weekday" or "A9" for a code."""
+
+    start: int
+    end: int
+    type: str
+    value: str
+    shape: str
+    number: float = float("nan")
+
+
+class Span(NamedTuple):
+    """A reading and the first and last rows of its tokens."""
+
+    first: int
+    last: int
+    reading: Reading
+
+
+class Column:
+    """A column of strings, coded so that each distinct string is looked at once."""
+
+    def __init__(self, strings: pd.Series) -> None:
+        self.codes, distinct = pd.factorize(strings)
+        self.distinct: list[str] = distinct.tolist()
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        """For each token, whether its string passes the test."""
+        return np.array([bool(test(string)) for string in self.distinct], dtype=bool)[self.codes]
+
+    def strings(self, change: Callable[[str], str] = str) -> list[str]:
+        """Each token's string, changed."""
+        return list(np.array([change(string) for string in self.distinct], dtype=object)[self.codes].tolist())
+
+
+class Syntax:
+    """Lists indexed by row of the token table. `head` is a row too, -1 for a root.
+
+    Every list ends in one blank entry, so the row after the last and row -1 can be read without a check.
+    """
+
+    def __init__(self, tokens: pd.DataFrame) -> None:
+        self.tokens = tokens
+        names = ("doc_id", "form", "lemma", "upos", "xpos", "deprel", "entity")
+        self.columns = {name: Column(tokens[name]) for name in names}
+        self.form, self.upos, self.xpos, self.deprel, self.entity = (
+            [*self.columns[name].strings(), ""] for name in ("form", "upos", "xpos", "deprel", "entity")
+        )
+        self.lower = [*self.columns["form"].strings(str.lower), ""]
+        self.lemma = [*self.columns["lemma"].strings(str.lower), ""]
+        self.heads = np.asarray(head_rows(tokens))
+        self.head: list[int] = [*self.heads.tolist(), -1]
+        self.sentences, self.blocks = self._numbered("sentence"), self._numbered("block")
+        # Typed views give plain integers as quickly as lists do, and cost nothing to make.
+        self.sentence, self.block = (np.append(runs, -1).data for runs in (self.sentences, self.blocks))
+        self.start, self.end, self.entity_id = (
+            np.append(tokens[name].to_numpy(np.int64), -1).data for name in ("start", "end", "entity_id")
+        )
+
+    def _numbered(self, name: str) -> NDArray[np.int64]:
+        """Number sentences or blocks through the whole corpus."""
+        own, documents = self.tokens[name].to_numpy(np.int64), self.columns["doc_id"].codes
+        return np.cumsum((np.diff(own, prepend=-1) != 0) | (np.diff(documents, prepend=-1) != 0)) - 1
+
+    @cached_property
+    def _dependents(self) -> tuple[memoryview, memoryview]:
+        order = np.argsort(self.heads, kind="stable")
+        return order.data, np.cumsum(np.bincount(self.heads + 1, minlength=len(order) + 1)).data
+
+    def children(self, row: int) -> list[int]:
+        """The rows that depend on `row`, in the order of the text."""
+        order, bounds = self._dependents
+        return order[bounds[row] : bounds[row + 1]].tolist()
+
+    def child(self, row: int, relation: str) -> int:
+        """The first dependent with this relation, or -1."""
+        for child in self.children(row):
+            if self.deprel[child] == relation:
+                return child
+        return -1
+
+    def span_head(self, first: int, last: int) -> int:
+        """The last word of a span that depends on something outside it."""
+        for row in range(last, first, -1):
+            if not first <= self.head[row] <= last and self.upos[row] != "PUNCT":
+                return row
+        return first
+
+    def glued(self, row: int) -> bool:
+        """Whether no space lies between `row` and the token before it."""
+        return self.start[row] == self.end[row - 1]
+
+    def in_headline(self, row: int) -> bool:
+        """Whether the row's block ends in a word, as headlines do, and not in a full stop."""
+        return self.form[self._block_ends[self.block[row]]][-1].isalnum()
+
+    @cached_property
+    def _block_ends(self) -> list[int]:
+        return list(np.flatnonzero(np.diff(self.blocks, append=-1)).tolist())
