@@ -1,117 +1,204 @@
 """Parse commands as commands.
 
 Parsers are trained on news, where "Drain pasta." can only be a noun phrase. With "You must " in front they
-find the verb. That would wreck "Water boils at 100 C.", so each sentence is parsed both ways and one is kept.
+find the verb. That would wreck "Water boils at 100 C.", so the subject is lent only where a command may
+begin, and the second parse is kept only if it does better than the first.
 """
 
 import re
+from bisect import bisect_right
 from dataclasses import replace
 
 from implicata.text.models import Parser
 from implicata.text.tokens import Word
+from implicata.text.verbs import COMMANDS, THINGS, can_command, happens
 
-SUBJECT = "You must "
+SUBJECT = "you must "
 FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
-# Words that open no command, or after which the command follows a comma.
-FUNCTION_TAGS = frozenset("DT PDT PRP PRP$ CD EX WDT WP WRB IN TO MD CC LS".split())
-FUNCTION_WORDS = frozenset(
-    """a an the this that these those it its they you your we our i he she there each every all some any
-    both no if when whenever while once after before until as because although though since unless in on
-    at for with without to from by during under over using""".split()
+OPEN_CLASS = frozenset({"NOUN", "PROPN", "ADJ", "VERB", "INTJ", "X", "ADV"})
+OBJECT_OPENERS = frozenset("the a an your it them each all both any this these some everything".split())
+SEQUENCE_WORDS = frozenset(
+    "and but or then now next first second third just also please meanwhile afterwards always never".split()
 )
-LEADING_ADVERB = re.compile(
-    r"""(?:[("'] ?|(?:and|then|now|next|first|second|third|just|also|please|meanwhile|afterwards?|again|always
-    |never|but|or|so|(?!(?:ap|sup|re|multi|com)ply|butterfly|fly)[a-z]{3,}ly)\ ?,?\ )*""",
-    re.VERBOSE | re.IGNORECASE,
-)
-CLAUSE_BREAK = re.compile(r"[,:] ")
-FIRST_WORD = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
+CLAUSE_BREAKS = frozenset({",", ":", ";", "(", '"', "-", "–", "—"})
+SUBORDINATORS = frozenset("until till when while before after once if so".split())
+JOINERS = frozenset({"and", "or", "then", ","})
+INFLECTED = re.compile(r"(?:[^s]s|ed|ing)$")
 
 
 def parse_instructions(parser: Parser, passages: list[str]) -> list[list[Word]]:
     """Parse sentences, most of which may be commands."""
     parses = parser(passages)
-    doubtful = [
-        (number, at) for number, words in enumerate(parses) for at in _openings(passages[number], words)
-    ]
-    repaired = parser([_with_subject(passages[number], at) for number, at in doubtful])
-    done = set()
-    for (number, at), words in zip(doubtful, repaired, strict=True):
-        if number not in done and (command := _as_command(passages[number], words, at)):
+    openings = {number: _openings(words) for number, words in enumerate(parses)}
+    doubtful = {
+        number: [parses[number][at].start for at in found]
+        for number, found in openings.items()
+        if not all(_is_command(parses[number], at) for at in found)
+    }
+    lent = parser([_with_subjects(passages[number], starts) for number, starts in doubtful.items()])
+    for (number, starts), words in zip(doubtful.items(), lent, strict=True):
+        command = _without_subjects(passages[number], words, starts)
+        if command and not _strands_verb(parses[number], command, openings[number][0]):
             parses[number] = command
-            done.add(number)
     return parses
 
 
-def _openings(passage: str, words: list[Word]) -> list[int]:
-    """Where a command could begin in a sentence that was not parsed as a statement."""
-    starts = [0, *(match.end() for match in CLAUSE_BREAK.finditer(passage))]
-    word_at = {word.start: word for word in words}
-    found = []
-    for start in starts:
-        lead = LEADING_ADVERB.match(passage, start)
-        at = lead.end() if lead else start
-        first = FIRST_WORD.match(passage, at)
-        if not first or at not in word_at or first[0].lower() in FUNCTION_WORDS:
-            continue
-        if (
-            re.search(r"(?:[^s]s|[^e]ed|[a-z]{2}[^r]ing)$", first[0].lower())
-            or passage[first.end() :][:1] == ":"
-        ):
-            continue
-        if _opens_statement(words, words.index(word_at[at])):
-            break
-        found.append(at)
-    return found[:3]
+def _is_command(words: list[Word], at: int) -> bool:
+    return words[at].xpos == "VB" and words[at].deprel in ("root", "conj")
 
 
-def _opens_statement(words: list[Word], first: int) -> bool:
-    """Whether the word begins the subject of a finite verb."""
-    at = first
-    while words[at].head >= 0 and not words[at].deprel.startswith(("nsubj", "csubj")):
-        at = words[at].head
-    verb = words[at].head
-    if verb < 0 or words[first].upos == "VERB":
+def _openings(words: list[Word]) -> list[int]:
+    """The words at which commands may begin."""
+    found: list[int] = []
+    clause_start = True
+    # In "Darks include ..." or "The kit has a pump, filter and hose" no later word opens a command.
+    main_clause = words[0].upos not in ("ADP", "SCONJ", "ADV", "PART", "VERB", "PUNCT") if words else False
+    for at, word in enumerate(words):
+        form = word.form.lower()
+        if form in CLAUSE_BREAKS and (form != "-" or words[at - 1].end < word.start):
+            clause_start, main_clause = True, main_clause and form not in (":", ";")
+        elif form in SEQUENCE_WORDS or (form.endswith("ly") and word.xpos == "RB"):
+            clause_start = clause_start or (bool(found) and form in JOINERS) or form == "then"
+        elif clause_start:
+            clause_start = False
+            if not found and (at == 0 or not main_clause) and _opens_command(words, at):
+                found.append(at)
+            elif _adds_command(words, at) and (found or words[at + 1 : at + 2] and _has_object(words, at)):
+                found.append(at)
+    return found
+
+
+def _compound(words: list[Word], at: int) -> tuple[str, int]:
+    """The word with whatever is hyphenated to it ("stir-fry"), and the index after it."""
+    end = at + 1
+    while end + 1 < len(words) and words[end].form == "-" and words[end - 1].end + 1 == words[end + 1].start:
+        end += 2
+    return "".join(word.form for word in words[at:end]).lower(), end
+
+
+def _has_object(words: list[Word], at: int) -> bool:
+    after = _compound(words, at)[1]
+    return after < len(words) and words[after].form.lower() in OBJECT_OPENERS
+
+
+def _opens_command(words: list[Word], at: int) -> bool:
+    form, after = _compound(words, at)
+    following = words[after].form.lower() if after < len(words) else ""
+    verb = _verb_of_subject(words, at)
+    if following in (":", "#", "'s"):
         return False
-    helpers = [w for w in words if w.head == verb and w.deprel in ("aux", "aux:pass", "cop")]
-    return any(word.xpos in FINITE for word in helpers) or words[verb].xpos == "VBZ"
+    if verb is not None and words[verb].upos == "AUX":
+        # In "Simmer until a syrup is formed" that auxiliary belongs to another clause.
+        return form in COMMANDS and any(word.form in SUBORDINATORS for word in words[after:verb])
+    if verb is not None and verb <= after + 1 and happens(words[verb].form):
+        return False
+    if form in THINGS:
+        return not happens(following) and (verb != after or not following.endswith("ed"))
+    named = verb is not None and verb > after + 1 and words[after].upos == "PROPN"
+    if named or (form not in COMMANDS and words[at].upos == "ADJ" and form.endswith(("ate", "en"))):
+        return _has_object(words, at) or (not named and following[:1].isdigit())
+    if can_command(form):
+        return True
+    if not form.isalpha() or INFLECTED.search(form) or words[at].upos not in OPEN_CLASS:
+        return False
+    if words[at].xpos == "VB" or _has_object(words, at):
+        return words[at].upos != "ADV"
+    # An unknown word opens a command only if the sentence would otherwise have no verb at all.
+    verbless = not any(word.xpos in FINITE or word.xpos == "VB" for word in words)
+    verbless = verbless and after < len(words) and not words[after].form.istitle() and following.isalpha()
+    prose = len(words) > 3 and words[-1].form == "." and following != "of"
+    return at == 0 and verbless and prose and words[0].form.istitle() and words[0].upos in ("NOUN", "PROPN")
 
 
-def _with_subject(passage: str, at: int) -> str:
-    subject = SUBJECT if at == 0 else SUBJECT.lower()
-    verb = FIRST_WORD.match(passage, at)
-    end = verb.end() if verb and len(verb[0].lower()) == len(verb[0]) else at
-    return passage[:at] + subject + passage[at:end].lower() + passage[end:]
+def _adds_command(words: list[Word], at: int) -> bool:
+    """ "... and bake until golden" goes on with a command; "... and butter to the pan" with a thing."""
+    form, after = _compound(words, at)
+    if not can_command(form):
+        return False
+    following = words[after] if after < len(words) else None
+    if _has_object(words, at) or words[at - 1].form.lower() == "then" or _is_command(words, at):
+        return True
+    if following and following.xpos == "RB":
+        return following.form.endswith("ly") or form not in THINGS
+    if form in THINGS:
+        return (
+            form in ("heat", "wash", "filter") and bool(following) and words[after].form in ("for", "until")
+        )
+    if not following or following.upos in ("ADP", "SCONJ", "PUNCT", "CCONJ"):
+        return not following or following.form != "of"
+    return words[at].upos == "VERB"
 
 
-def _as_command(passage: str, words: list[Word], at: int) -> list[Word] | None:
-    """The parse without the added subject, if the subject found a verb there."""
-    added = [n for n, word in enumerate(words) if at <= word.start < at + len(SUBJECT)]
-    if not added or added[-1] + 1 == len(words) or any(word.head in added for word in words):
+def _verb_of_subject(words: list[Word], at: int) -> int | None:
+    """The finite verb or auxiliary whose subject this word belongs to."""
+    if words[at].upos == "VERB":
         return None
-    if words[added[-1]].head < added[-1] or words[words[added[-1]].head].start > at + len(SUBJECT) + 12:
+    while words[at].head >= 0 and not words[at].deprel.startswith("nsubj"):
+        at = words[at].head
+    head = words[at].head
+    if head < 0:
         return None
-    if not any(word.xpos == "VB" for word in words[added[-1] + 1 : words[added[-1]].head + 1]):
+    helpers = [n for n, w in enumerate(words) if w.head == head and w.deprel in ("aux", "aux:pass", "cop")]
+    return next((n for n in [*helpers, head] if words[n].xpos in FINITE), None)
+
+
+def _strands_verb(statement: list[Word], command: list[Word], at: int) -> bool:
+    """Whether the statement's verb is still a verb, now with no subject: "(You must) drain pumps fail"."""
+    verb = _verb_of_subject(statement, at)
+    if verb != at + 2 or statement[at + 1].xpos != "NNS":
+        return False
+    same = next((word for word in command if word.start == statement[at + 2].start), None)
+    return same is not None and same.xpos in ("VB", "VBP", "VBD") and same.deprel != "conj"
+
+
+def _with_subjects(passage: str, starts: list[int]) -> str:
+    for start in reversed(starts):
+        rest = re.sub(r"^[A-Za-z]+", lambda verb: verb[0].lower(), passage[start:])
+        passage = passage[:start] + (SUBJECT if start else SUBJECT.capitalize()) + rest
+    return passage
+
+
+def _without_subjects(passage: str, words: list[Word], starts: list[int]) -> list[Word] | None:
+    """Take the lent words out of the parse again, unless others hang on them."""
+    lent = [start + n * len(SUBJECT) for n, start in enumerate(starts)]
+    shifts = [bisect_right(lent, word.start) for word in words]
+    kept = [
+        n for n, shift in enumerate(shifts) if not shift or words[n].start >= lent[shift - 1] + len(SUBJECT)
+    ]
+    for n in kept:
+        if n - 1 not in kept and n and words[n - 1].xpos == "MD":
+            _make_verb(words, n)
+    position = {old: new for new, old in enumerate(kept)} | {-1: -1}
+    if any(words[n].head not in position for n in kept):
         return None
-
-    def moved(n: int) -> int:
-        return n - len(added) if n > added[-1] else n
-
-    kept = []
-    for n, word in enumerate(words):
-        if n not in added:
-            shift = len(SUBJECT) if n > added[-1] else 0
-            start, end = word.start - shift, word.end - shift
-            entity = "" if word.entity_id in added else word.entity
-            kept.append(
-                replace(
-                    word,
-                    start=start,
-                    end=end,
-                    form=passage[start:end] if len(word.form) == end - start else word.form,
-                    head=moved(word.head),
-                    entity=entity,
-                    entity_id=moved(word.entity_id) if entity else -1,
-                )
+    command = []
+    for n in kept:
+        word, shift = words[n], shifts[n] * len(SUBJECT)
+        start, end = word.start - shift, word.end - shift
+        entity_id = position.get(word.entity_id, -1)
+        command.append(
+            replace(
+                word,
+                start=start,
+                end=end,
+                form=passage[start:end] if len(word.form) == end - start else word.form,
+                head=position[word.head],
+                deprel="conj" if start in starts[1:] and word.deprel in ("dep", "parataxis") else word.deprel,
+                entity=word.entity if entity_id >= 0 else "",
+                entity_id=entity_id,
             )
-    return kept
+        )
+    return command
+
+
+def _make_verb(words: list[Word], at: int) -> None:
+    """A parser that will not have a rare verb even after "must" hangs the clause on "must" instead."""
+    modal, verb = words[at - 1], words[at]
+    if modal.deprel in ("root", "conj"):
+        verb.head, verb.deprel = modal.head, modal.deprel
+    elif modal.head != at:
+        return
+    for word in words:
+        if word.head == at - 1:
+            word.head = at
+    verb.upos, verb.xpos, verb.lemma = "VERB", "VB", verb.form.lower()
