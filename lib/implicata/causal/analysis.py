@@ -1,12 +1,14 @@
 """The stages of the causal job, and the only place where their order is written."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from implicata.base.stages import stage
-from implicata.causal.checks import order_checks
 from implicata.causal.actions import Actions, rule_actions
+from implicata.causal.checks import order_checks
 from implicata.causal.detection import adjust, granger_links
-from implicata.causal.families import family_tests
+from implicata.causal.families import FAMILIES, family_tests
 from implicata.causal.flow import flow_relations
 from implicata.causal.graph import StepGraph, needs_table, step_graphs
 from implicata.causal.mentions import find_mentions
@@ -16,7 +18,7 @@ from implicata.causal.pooled import pooled_tests
 from implicata.causal.relations import concat_links, next_links
 from implicata.causal.scoring import Gold, total_scores
 from implicata.causal.series import word_series
-from implicata.causal.stationarity import UNIT_ROOT, adf_tests
+from implicata.causal.stationarity import adf_tests, with_unit_root
 from implicata.causal.steps import split_steps
 from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import read_gold
@@ -50,20 +52,23 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         """The ADF test of each series."""
         return adf_tests(self.series, self.steps)
 
-    @stage
-    def unadjusted_tests(self) -> pd.DataFrame:
-        """The F-tests, which depend on neither `alpha` nor `correction`."""
+    def test_series(self, series: pd.DataFrame, *, families: Sequence[str] = FAMILIES) -> pd.DataFrame:
+        """The F-tests of any series over these steps, such as shuffled ones, with these parameters."""
         given = self.parameters
         return family_tests(
-            self.series,
+            series,
             self.steps,
             lag=given.lag,
             object_lag=given.object_lag,
             state_lag=given.state_lag,
-            differenced=self.stationarity["series"][self.stationarity["verdict"] == UNIT_ROOT]
-            if given.difference
-            else (),
+            families=families,
+            differenced=with_unit_root(series, self.steps) if given.difference else (),
         )
+
+    @stage
+    def unadjusted_tests(self) -> pd.DataFrame:
+        """The F-tests, which depend on neither `alpha` nor `correction`."""
+        return self.test_series(self.series)
 
     @stage
     def tests(self) -> pd.DataFrame:
@@ -75,7 +80,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         """Every pair of events that is tested across the corpus."""
         given = self.parameters
         return pooled_tests(
-            self.mentions, self.steps, lag=given.lag, shuffles=given.shuffles, seed=given.seed
+            self.mentions, self.steps, lag=given.corpus_lag, shuffles=given.shuffles, seed=given.seed
         )
 
     @stage
@@ -145,7 +150,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     @stage
     def graphs(self) -> dict[str, StepGraph]:
         """Each text's graph, by doc_id."""
-        return step_graphs(self.documents, self.tokens, self.events, self.relations)
+        return step_graphs(self.documents, self.tokens, self.events, self.relations, self.corpus.pages)
 
     @stage
     def needs(self) -> pd.DataFrame:
@@ -195,6 +200,6 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         if self.gold_events is not None:
             measures["event_f1"] = total_scores(self.gold.event_counts(self.events))["f1"]
         if self.gold.kinds:
-            scores = total_scores(self.gold.link_counts(self.relations, kinds=self.gold.kinds[:1]))
+            scores = total_scores(self.gold.link_counts(self.relations, kinds=self.gold.main_kinds))
             measures |= {name: scores[name] for name in ("precision", "recall", "f1")}
         return measures

@@ -25,6 +25,7 @@ class CausalParameters(TextParameters):
     correction: str = parameter(
         "bonferroni", "correction for multiple tests; bh is Benjamini-Hochberg", choices=CORRECTIONS
     )
+    corpus_lag: int = parameter(5, "longest lag of the test across the corpus", minimum=1, maximum=MAX_LAG)
     shuffles: int = parameter(
         499, "shuffles of the steps that calibrate the test across the corpus", minimum=19, maximum=100_000
     )

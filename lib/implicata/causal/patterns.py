@@ -82,6 +82,8 @@ class _Text:
         if main < 0:
             return
         link = self.words[word]
+        if link in OPENS_EFFECT:  # in "add the beef and cook until done" it is the cooking that does it
+            main = self._last_conjunct(main, before=word)
         reason = f"{'conditional' if link in CONDITIONALS else 'causal link'} “{link}”"
         for row in (head, *self.conjuncts[head]):
             if self.kind[row] == self.kind[head]:
@@ -105,6 +107,11 @@ class _Text:
             row = self.heads[row]
         return row
 
+    def _last_conjunct(self, first: int, *, before: int) -> int:
+        return max(
+            (row for row in self.conjuncts[first] if row < before and self.is_event(row)), default=first
+        )
+
     def _sequel(self, word: int) -> Iterator[Match]:
         """Two events joined by "and", "then", "therefore" and the like."""
         effect = self.heads[word]
@@ -112,9 +119,8 @@ class _Text:
             return
         cause = self.previous_event.get(effect, -1)
         if self.deprel[effect] == "conj":
-            siblings = (self.heads[effect], *self.conjuncts[self.heads[effect]])
-            cause = max((row for row in siblings if row < effect and self.is_event(row)), default=-1)
-        if cause >= 0:
+            cause = self._last_conjunct(self.heads[effect], before=effect)
+        if self.is_event(cause):
             yield cause, effect, f"causal link “{self.words[word]}”"
 
     def _resultative(self, verb: int) -> Iterator[Match]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from implicata.causal.ftest import entries
 from implicata.causal.series import corpus_steps, ranges
 
 MIN_SUPPORT = 3
@@ -24,37 +25,27 @@ def shuffle_steps(
 
 
 def pooled_tests(
-    mentions: pd.DataFrame, steps: pd.DataFrame, *, lag: int = 1, shuffles: int = 499, seed: int = 0
+    mentions: pd.DataFrame, steps: pd.DataFrame, *, lag: int = 5, shuffles: int = 499, seed: int = 0
 ) -> pd.DataFrame:
-    """Test each pair of events for following each other within `lag` steps more often than by chance.
+    """Test each pair of events for following each other more often than in a random order of the steps.
 
-    One row for each pair seen at least `MIN_SUPPORT` times, strongest first. `expected` is its mean
-    support over all orders of the steps. `p_adjusted` is the share of orders, the real one included,
-    in which any pair at all has as high a statistic (Westfall and Young's max-T). So if order is
-    irrelevant, the chance that some pair has p_adjusted <= alpha is at most alpha.
+    One row for each pair seen at least `MIN_SUPPORT` times, strongest first, at the lag from 1 to `lag`
+    at which it is strongest. `expected` is its mean support over all orders. `p_adjusted` is the share
+    of orders, the real one included, in which any pair at any lag has as high a statistic (the max-T
+    method). So if order is irrelevant, some pair has p_adjusted <= alpha with a chance of at most alpha.
     """
-    pool = _Pool(mentions, steps, lag)
-    pairs, documents = pool.successions(np.arange(len(steps)))
-    tested, support, expected, statistic = pool.statistics(pairs)
-    generator = np.random.default_rng(seed)
-    maxima = np.sort(
-        [
-            pool.statistics(pool.successions(shuffled_places(steps, generator))[0])[-1].max(initial=0)
-            for _ in range(shuffles if len(tested) else 0)
-        ]
+    pool, generator = _Pool(mentions, steps, lag), np.random.default_rng(seed)
+    found = pd.DataFrame(pool.statistics(np.arange(len(steps))))
+    found = found.sort_values("statistic", ascending=False, kind="stable").drop_duplicates("pair")
+    orders = (shuffled_places(steps, generator) for _ in range(shuffles if len(found) else 0))
+    maxima = np.sort([pool.statistics(places)["statistic"].max(initial=0) for places in orders])
+    causes, effects = np.divmod(found["pair"].to_numpy(), max(len(pool.words), 1))
+    found = found.reset_index(drop=True).assign(
+        cause=pool.words.take(causes),
+        effect=pool.words.take(effects),
+        p_adjusted=(1 + shuffles - np.searchsorted(maxima, found["statistic"])) / (1 + shuffles),
     )
-    spread = np.unique(np.column_stack([pairs, documents]), axis=0)[:, 0]
-    causes, effects = np.divmod(tested, max(len(pool.words), 1))
-    table = {
-        "cause": pool.words.take(causes),
-        "effect": pool.words.take(effects),
-        "support": support,
-        "p_adjusted": (1 + shuffles - np.searchsorted(maxima, statistic)) / (1 + shuffles),
-        "expected": expected,
-        "documents": np.searchsorted(spread, tested, "right") - np.searchsorted(spread, tested),
-        "statistic": statistic,
-    }
-    return pd.DataFrame(table).sort_values("statistic", ascending=False, kind="stable", ignore_index=True)
+    return found[["cause", "effect", "support", "p_adjusted", "lag", "expected", "statistic"]]
 
 
 class _Pool:
@@ -68,39 +59,56 @@ class _Pool:
         self.step = corpus_steps(events, steps)
         document_of_step = np.cumsum(steps["step"].to_numpy() == 0) - 1
         self.document = document_of_step[self.step]
-        self.expected = self._expected(np.bincount(document_of_step))
+        lengths = np.bincount(document_of_step)
+        self.expected = sparse.hstack([self._expected(lengths, d + 1) for d in range(lag)], format="csc")
 
-    def _expected(self, lengths: np.ndarray) -> np.ndarray:
-        """The exact mean support of every pair when each document's steps are in a random order."""
-        near = np.minimum(self.lag, lengths - 1)
+    def _expected(self, lengths: np.ndarray, lag: int) -> sparse.csc_array:
+        """The exact mean support of each cause and effect when each document's steps are in random order."""
+        near = np.minimum(lag, lengths - 1)
         # The chance that one given step lands at most `lag` places after another.
         chance = (near * lengths - near * (near + 1) / 2) / np.maximum(lengths * (lengths - 1), 1)
 
-        def together(groups: np.ndarray) -> sparse.csr_array:
+        def together(groups: np.ndarray) -> sparse.csc_array:
             shape = (groups.max(initial=0) + 1, len(self.words))
             plain = sparse.csr_array((np.ones(len(groups)), (groups, self.word)), shape=shape)
             return plain.T @ sparse.csr_array((chance[self.document], (groups, self.word)), shape=shape)
 
-        return (together(self.document) - together(self.step)).toarray().ravel()
+        return together(self.document) - together(self.step)
 
-    def successions(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The pair and the document of each succession, with the steps at these places."""
+    def _successions(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pair and the delay (from 0) of each event that follows another within the lag, sorted."""
         # A gap of `lag` between documents keeps a succession from crossing from one into the next.
         times = places[self.step] + self.document * self.lag
-        order = np.argsort(times)
         passed = np.cumsum(np.bincount(times, minlength=times.max(initial=0) + self.lag + 1))
+        order = np.argsort(times)
         times, word = times[order], self.word[order]
         causes, effects = ranges(passed[times], passed[times + self.lag])
-        differ = word[causes] != word[effects]
-        return (word[causes] * len(self.words) + word[effects])[differ], self.document[causes[differ]]
+        keys = (
+            (word[causes] * len(self.words) + word[effects]) * self.lag + times[effects] - times[causes] - 1
+        )
+        return np.divmod(np.sort(keys[word[causes] != word[effects]]), self.lag)
 
-    def statistics(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Each frequent pair with its support, expectation and Poisson deviance (0 below expectation).
+    def statistics(self, places: np.ndarray) -> dict[str, np.ndarray]:
+        """Support, expectation and statistic of each frequent pair and lag, with the steps at these places.
 
-        A z-score would let the luck of rare words set the threshold for all pairs.
+        The statistic is the Poisson deviance, or 0 below expectation. A z-score would let the luck of
+        rare words set the threshold for all pairs.
         """
-        tested, support = np.unique(pairs, return_counts=True)
-        tested, support = tested[support >= MIN_SUPPORT], support[support >= MIN_SUPPORT]
-        expected = self.expected[tested]
+        pairs, delays = self._successions(places)
+        rows = np.arange(len(pairs))
+        new_pair = np.diff(pairs, prepend=-1) != 0
+        support = rows + 1 - np.maximum.accumulate(rows * new_pair)  # of this pair, up to this row
+        last_of_lag = np.roll(new_pair, -1) | (delays != np.roll(delays, -1))
+        kept = np.flatnonzero(last_of_lag & (support >= MIN_SUPPORT))
+        pairs, delays, support = pairs[kept], delays[kept], support[kept]
+        causes, effects = np.divmod(pairs, max(len(self.words), 1))
+        expected = entries(self.expected, causes, delays * len(self.words) + effects)
         deviance = 2 * (support * np.log(support / expected) - (support - expected))
-        return tested, support, expected, np.where(support > expected, deviance, 0)
+        statistic = np.where(support > expected, deviance, 0)
+        return {
+            "pair": pairs,
+            "lag": delays + 1,
+            "support": support,
+            "expected": expected,
+            "statistic": statistic,
+        }

@@ -43,6 +43,9 @@ class Gold:
         )
         labelled = set() if relations is None else set(relations["kind"])
         self.kinds = [kind for kind in KINDS if kind in labelled]
+        self.main_kinds = self.kinds[
+            :1
+        ]  # headline scores are for event-event links wherever they are labelled
         offsets = [f"{role}_{edge}" for role in ROLES for edge in ("start", "end")]
         # Labels that are plain word pairs cannot judge single occurrences.
         self.has_offsets = relations is not None and bool(

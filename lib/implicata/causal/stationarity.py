@@ -44,6 +44,11 @@ def adf_tests(series: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     return table.assign(adf=statistics, p=p, verdict=pd.array(verdicts, dtype="str"))
 
 
+def with_unit_root(series: pd.DataFrame, steps: pd.DataFrame) -> list[int]:
+    """The numbers of the series to difference. Never a sparse one: differencing a lone spike invents a -1."""
+    return np.flatnonzero(adf_tests(series, steps)["verdict"] == UNIT_ROOT).tolist()
+
+
 def _squeezed(occurrences: np.ndarray, length: int, lags: int) -> np.ndarray:
     """The series with its long runs of zeros cut short: rows of zeros add nothing to an inner product."""
     places = np.cumsum(np.minimum(np.diff(occurrences, prepend=0, append=length), lags + 2))
