@@ -1,5 +1,6 @@
 """Where the shipped folders are, and how a file is written without ever being half there."""
 
+import hashlib
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,11 @@ def shipped(folder: str) -> Path:
     """`notebooks` or `data`: inside the package when installed from a wheel, else in the checkout."""
     inside = PACKAGE / folder
     return inside if inside.is_dir() else PACKAGE.parents[1] / folder
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

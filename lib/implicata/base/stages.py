@@ -1,12 +1,12 @@
 """Lazy stages that know which parameters they depend on."""
 
-import hashlib
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
+from implicata.base.files import file_digest
 from implicata.base.parameters import Parameters
 
 P = TypeVar("P", bound=Parameters)
@@ -86,7 +86,7 @@ class Stages(Generic[P]):
     def _fingerprint(self, name: str) -> Hashable:
         """What a stage's input is compared by: a file by its content, anything else by its value."""
         file = self._parameters.files().get(name)
-        return hashlib.sha256(file.read_bytes()).digest() if file else getattr(self._parameters, name)
+        return file_digest(file) if file else getattr(self._parameters, name)
 
     def _input(self, name: str) -> Hashable:
         if name not in self._fingerprints:

@@ -66,6 +66,11 @@ class TextAnalysis(Stages[P]):
         """One row a document: `doc_id`, the `text` that offsets refer to, and the input's other columns."""
         return self.corpus.documents
 
+    @property
+    def corpus_is_parsed(self) -> bool:
+        """Whether every document came with its parse, so that no model is needed."""
+        return bool(self.documents["doc_id"].isin(self.corpus.tokens["doc_id"].unique()).all())
+
     @stage
     def tokens(self) -> pd.DataFrame:
         """One row a word, in Universal Dependencies."""

@@ -61,9 +61,8 @@ def _openings(words: list[Word]) -> list[int]:
             clause_start = clause_start or (bool(found) and form in JOINERS) or form == "then"
         elif clause_start:
             clause_start = False
-            if not found and (at == 0 or not main_clause) and _opens_command(words, at):
-                found.append(at)
-            elif _adds_command(words, at) and (found or words[at + 1 : at + 2] and _has_object(words, at)):
+            opens = not found and (at == 0 or not main_clause) and _opens_command(words, at)
+            if opens or (_adds_command(words, at) and (found or _has_object(words, at))):
                 found.append(at)
     return found
 

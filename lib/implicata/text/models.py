@@ -1,10 +1,12 @@
 """What the library needs of a parser, and which parsers there are."""
 
-import hashlib
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
+from implicata.base.cache import digest
+from implicata.base.files import file_digest
 from implicata.text.tokens import Word
 
 
@@ -19,9 +21,11 @@ def backend(parser: str) -> Any:
 
 
 def folder_version(folder: Path) -> str:
-    """A model in a folder has no reliable version number, so its files stand for it."""
-    total = hashlib.sha256()
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        stat = path.stat()
-        total.update(ascii((path.relative_to(folder).as_posix(), stat.st_size, stat.st_mtime_ns)).encode())
-    return f"{folder.resolve().name} {total.hexdigest()[:16]}"
+    """A model in a folder has no reliable version number, so its content stands for it."""
+    files = sorted(path for path in folder.resolve().rglob("*") if path.is_file())
+    return "model " + digest(*(_content(path, path.stat().st_mtime_ns) for path in files))[:16]
+
+
+@cache
+def _content(path: Path, _modified: int) -> str:
+    return file_digest(path)

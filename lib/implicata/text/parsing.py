@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from implicata.base import cache
+from implicata.base.errors import InputError
 from implicata.base.pool import Pool
 from implicata.text.casing import capitalised
 from implicata.text.imperatives import parse_instructions
@@ -15,7 +16,7 @@ from implicata.text.models import Parser, backend
 from implicata.text.sentences import Sentence, sentences
 from implicata.text.tokens import SCHEMA, Word, empty_tokens
 
-RULES_VERSION = 2  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
+RULES_VERSION = 3  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
 CHARACTERS_PER_TASK = 60_000
 CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first
 
@@ -76,6 +77,8 @@ def _tasks(texts: dict[str, str]) -> Iterator[dict[str, str]]:
 def _parse_task(
     name: str, model: str, version: str, imperatives: bool, texts: dict[str, str]
 ) -> dict[str, bytes]:
+    if (here := model_version(name, model)) != version:
+        raise InputError(f"A worker has {here}, not {version}: install the same versions on every machine")
     parser = backend(name).Parser(model or backend(name).DEFAULT_MODEL)
     found = {key: sentences(text) for key, text in texts.items()}
     parses = _parse_sentences(parser, [s for each in found.values() for s in each], imperatives=imperatives)

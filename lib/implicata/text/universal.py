@@ -43,6 +43,8 @@ def to_universal(words: list[Word]) -> None:
             children[word.head].append(at)
     labels = [word.deprel for word in words]
     for word in words:
+        if word.deprel in ("dobj", "pobj") and word.xpos in ("VB", "VBP"):
+            word.upos, word.xpos = "NOUN", "NN"  # where tagger and parser disagree, the parser is right
         word.deprel = RENAMED.get(word.deprel, word.deprel)
     for at, word in enumerate(words):
         if children[at] and labels[at] in PREPOSITIONS:

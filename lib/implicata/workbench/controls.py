@@ -1,0 +1,83 @@
+"""The widgets that the explorers share."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from implicata.base.errors import InputError
+from implicata.base.parameters import Parameters
+from implicata.base.progress import listening
+from implicata.workbench import markup
+
+
+def control(parameters: Parameters, name: str) -> widgets.ValueWidget:
+    """A control for one parameter, at its current value. Typed values count on Enter or on leaving."""
+    rules = next(declared.metadata for declared in fields(parameters) if declared.name == name)
+    value = getattr(parameters, name)
+    common = {
+        "value": value,
+        "description": name.replace("_", " "),
+        "tooltip": rules["help"],
+        "style": {"description_width": "initial"},
+        "layout": {"width": "15em"},
+    }
+    if rules["choices"]:
+        return widgets.Dropdown(options=rules["choices"], **common)
+    if isinstance(value, bool):
+        return widgets.Checkbox(indent=False, **common)
+    if isinstance(value, str):
+        return widgets.Text(continuous_update=False, **common)
+    return widgets.IntText(**common) if isinstance(value, int) else widgets.FloatText(step=0.01, **common)
+
+
+def html(content: Markup | str = "") -> widgets.HTML:
+    """A widget of escaped text, or of `Markup`. Change it with `show`."""
+    widget = widgets.HTML(layout={"min_width": "0"})
+    show(widget, content)
+    return widget
+
+
+def show(widget: widgets.HTML, content: Markup | str) -> None:
+    widget.value = str(markup.block(content))
+
+
+class Status(widgets.VBox):
+    """A progress bar and a line for messages. Callbacks run under it, so that no error is swallowed."""
+
+    def __init__(self) -> None:
+        self.bar = widgets.IntProgress(style={"description_width": "initial"}, layout={"display": "none"})
+        self.message = html()
+        super().__init__([self.bar, self.message])
+
+    def say(self, text: str) -> None:
+        show(self.message, text)
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        self.say("")
+        try:
+            with listening(self._advance):
+                yield
+        except Exception as error:
+            text = str(error) if isinstance(error, InputError | OSError) else traceback.format_exc()
+            show(self.message, Markup('<div class="error" role="alert">{}</div>').format(text))
+        finally:
+            self.bar.layout.display = "none"
+
+    def guard(self, callback: Callable[[], Any]) -> Callable[..., None]:
+        """Make a callback for `observe` or `on_click`, which ignores what they pass."""
+
+        def guarded(*_: Any) -> None:
+            with self.working():
+                callback()
+
+        return guarded
+
+    def _advance(self, label: str, done: int, total: int) -> None:
+        self.bar.description, self.bar.max, self.bar.value = label, max(total, 1), done
+        self.bar.layout.display = ""

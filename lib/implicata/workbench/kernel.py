@@ -1,0 +1,49 @@
+"""One kernel for all of a job's notebooks, so that they pay for imports and stages once."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+
+OPTIONS = (
+    "--IPKernelApp.capture_fd_output=False",  # progress goes to the terminal, not into the notebook
+    "--IPKernelApp.log_level=CRITICAL",
+    "--HistoryManager.enabled=False",
+    # Start on the imports while the command line is still loading papermill.
+    "--IPKernelApp.exec_lines=import implicata.workbench.batch",
+)
+
+
+class _ThisPython(KernelSpecManager):
+    """A user's own kernelspec of the same name could belong to an environment without implicata."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        # -P and ignore_cwd: a file called random.py beside the user's data must not be imported.
+        launch = [sys.executable, "-P", "-m", "ipykernel_launcher", "--InteractiveShellApp.ignore_cwd=True"]
+        return KernelSpec(argv=[*launch, "-f", "{connection_file}", *OPTIONS], language="python")
+
+
+@contextmanager
+def kernel() -> Iterator[AsyncKernelManager]:
+    with tempfile.TemporaryDirectory() as private:
+        manager = AsyncKernelManager(
+            kernel_spec_manager=_ThisPython(),
+            connection_file=str(Path(private, "kernel.json")),
+            transport="ipc" if os.name == "posix" else "tcp",
+        )
+        if manager.transport == "ipc":
+            manager.ip = str(Path(private, "ipc"))
+        # A profile of its own keeps the user's start-up scripts out of the results.
+        environment = os.environ | {"IPYTHONDIR": private, "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+        run_sync(manager.start_kernel)(env=environment, stdout=subprocess.DEVNULL)
+        try:
+            yield manager
+        finally:
+            run_sync(manager.shutdown_kernel)(now=True)

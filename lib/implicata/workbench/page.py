@@ -1,0 +1,109 @@
+"""What a notebook shows, and the files that it leaves."""
+
+from __future__ import annotations
+
+import base64
+import io
+import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pandas as pd
+from IPython import get_ipython
+from IPython.display import display
+from markupsafe import Markup
+
+from implicata.base.tables import write_csv
+from implicata.workbench import markup
+from implicata.workbench.output import OutputFolder, check_apart
+from implicata.workbench.styles import stylesheet
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from implicata.text.analysis import TextAnalysis
+
+DOTS_PER_INCH = 140
+PIXELS_PER_INCH = 100  # on the page; the spare dots keep it sharp on dense screens
+
+
+class Page:
+    """A notebook's output: on the screen, and in the folder `out` (default: `results/<job>`)."""
+
+    # In a batch, files go to this folder, which replaces `out` when every notebook has run.
+    draft: ClassVar[Path | None] = None
+
+    def __init__(self, analysis: TextAnalysis[Any], out: str | Path = "") -> None:
+        self.analysis = analysis
+        self.out = Path(str(out) or f"results/{analysis.job}").expanduser()
+        if isinstance(analysis.source, Path):
+            check_apart(self.out, analysis.source)
+        self._folder = OutputFolder(Page.draft or self.out)
+        pd.set_option("display.html.use_mathjax", False)
+        style = Markup("<style>{}</style>").format(stylesheet())
+        display({"text/html": style}, raw=True, metadata={"implicata": "style"})
+
+    def html(self, content: Markup | str) -> None:
+        display({"text/html": str(markup.block(content))}, raw=True)
+
+    def say(self, text: str) -> None:
+        """Show a computed sentence as plain text."""
+        self.html(Markup("<p>{}</p>").format(text))
+
+    def table(self, table: pd.DataFrame, caption: str = "", *, rows: int = 200, file: str = "") -> None:
+        """Show the first rows, and name the `file` that holds them all."""
+        self.html(markup.table(table, caption, limit=rows, file=file))
+
+    def figure(self, figure: Figure, name: str) -> None:
+        """Show a figure, and save it under `figures/` as PNG and SVG."""
+        images = render(figure)
+        for kind, image in images.items():
+            with self.writing(f"figures/{name}.{kind}") as path:
+                path.write_bytes(image)
+        titles = [figure.get_suptitle(), *(axes.get_title("left") for axes in figure.axes), name]
+        size = {"width": round(figure.get_figwidth() * PIXELS_PER_INCH), "alt": next(filter(None, titles))}
+        data = {"image/png": base64.b64encode(images["png"]).decode()}
+        display(data, raw=True, metadata={"image/png": size})
+
+    def save(self, table: pd.DataFrame, name: str) -> None:
+        with self.writing(name) as path:
+            write_csv(table, path)
+
+    def save_documents(self) -> None:
+        """Write the texts that every offset refers to."""
+        with self.writing("documents.jsonl") as path:
+            self.analysis.documents.to_json(path, orient="records", lines=True)
+
+    def writing(self, name: str) -> AbstractContextManager[Path]:
+        """Yield the path to write a file of the output folder to."""
+        return self._folder.writing(name)
+
+    def explore(self, widget: Callable[[], Any]) -> None:
+        """Show a widget, if there is someone to use it."""
+        shell = get_ipython()
+        # A front end offers its keyboard with each cell; papermill does not.
+        if shell is not None and shell.get_parent().get("content", {}).get("allow_stdin"):
+            display(widget())
+        else:
+            self.html(
+                Markup('<p class="note">The controls appear when this notebook runs in JupyterLab.</p>')
+            )
+
+
+def render(figure: Figure, kinds: tuple[str, ...] = ("png", "svg")) -> dict[str, bytes]:
+    """A figure's bytes in each format, the same on every run."""
+    options: dict[str, Any] = {
+        "png": {"pil_kwargs": {"compress_level": 4}},
+        "svg": {"metadata": {"Date": None}},
+    }
+    images = {}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+")  # a script that the font lacks is drawn as boxes
+        for kind in kinds:
+            image = io.BytesIO()
+            figure.savefig(image, format=kind, dpi=DOTS_PER_INCH, **options[kind])
+            figure.set_layout_engine("none")  # laid out once is enough
+            images[kind] = image.getvalue()
+    return images

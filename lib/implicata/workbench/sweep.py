@@ -1,0 +1,75 @@
+"""Run one job over a grid of parameters, and compare the runs."""
+
+import base64
+import itertools
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from implicata.base import style
+from implicata.base.progress import progress
+from implicata.base.tables import write_csv
+from implicata.text.analysis import TextAnalysis
+from implicata.workbench import markup, report
+from implicata.workbench.batch import describe
+from implicata.workbench.page import render
+from implicata.workbench.runner import write_record
+
+MOST_PANELS = 6
+
+
+def sweep(analysis: TextAnalysis[Any], grid: dict[str, list[Any]]) -> pd.DataFrame:
+    """One row for each combination: its parameters and its measures. Shared stages are computed once."""
+    rows = []
+    for values in progress(list(itertools.product(*grid.values())), "Sweeping"):
+        analysis = analysis.replace(**dict(zip(grid, values, strict=True)))
+        measures = {f"{name}_found" if name in grid else name: v for name, v in analysis.measures().items()}
+        rows.append({name: getattr(analysis.parameters, name) for name in grid} | measures)
+    return pd.DataFrame(rows)
+
+
+def plot_sweep(table: pd.DataFrame, swept: list[str]) -> Figure:
+    """One panel for each measure, scores first, and one bar for each run."""
+    measures = [name for name in table.columns if name not in swept]
+    measures = sorted(measures, key=lambda name: (table[name].nunique() < 2, "f1" not in name.lower()))
+    measures = measures[:MOST_PANELS]
+    labels = [style.shorten(", ".join(map(str, row)), 44) for row in table[swept].astype("str").to_numpy()]
+    width, height = 2.5 + 1.7 * len(measures), 1.4 + 0.27 * len(table)
+    figure, axes = style.figure(width, min(height, 60), 1, len(measures), sharey=True, squeeze=False)
+    for panel, name in zip(axes[0], measures, strict=True):
+        bars = panel.barh(range(len(table)), table[name].astype(float))
+        panel.bar_label(
+            bars, fmt=lambda value: f"{value:,.0f}" if value >= 100 else f"{value:.3g}", padding=2
+        )
+        panel.set(xlabel=name.replace("_", " "), xticks=[])
+        panel.margins(x=0.4)
+    axes[0, 0].set(yticks=range(len(table)), yticklabels=labels, ylabel=", ".join(swept))
+    axes[0, 0].invert_yaxis()
+    figure.suptitle("How the results change with the parameters")
+    return figure
+
+
+def write_sweep(analysis: TextAnalysis[Any], grid: dict[str, list[Any]], draft: Path) -> dict[str, Any]:
+    """Write sweep.csv, its figure, run.json and report.html, and return the record."""
+    analysis = analysis.replace(**{name: values[0] for name, values in grid.items()})
+    table = sweep(analysis, grid)
+    write_csv(table, draft / "sweep.csv")
+    figure = plot_sweep(table, list(grid))
+    images = render(figure)
+    (draft / "figures").mkdir()
+    for kind, image in images.items():
+        (draft / "figures" / f"sweep.{kind}").write_bytes(image)
+    summary = [f"{len(table)} runs over {', '.join(grid)}, compared in sweep.csv."]
+    record = describe(analysis) | {"summary": summary, "grid": grid}
+    record["parameters"] |= {name: ", ".join(map(str, values)) for name, values in grid.items()}
+    del record["measures"]
+    content = [
+        report.image(base64.b64encode(images["png"]).decode(), alt=figure.get_suptitle()),
+        markup.block(markup.table(table, "One row a run", limit=1000, file="sweep.csv")),
+    ]
+    write_record(
+        draft, record, report.page("A parameter sweep", [report.Part("runs", "Runs", content)], record)
+    )
+    return record
