@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from implicata.base.stages import stage
+from implicata.causal import combined
 from implicata.causal.actions import Actions, rule_actions
 from implicata.causal.checks import order_checks
 from implicata.causal.detection import adjust, granger_links
@@ -89,9 +90,16 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return self.pooled_tests[self.pooled_tests["p_adjusted"] <= self.parameters.alpha]
 
     @stage
+    def weights(self) -> combined.Weights:
+        """The fitted model behind the actions and the `combined` method."""
+        return combined.load_weights(self.parameters.weights)
+
+    @stage
     def actions(self) -> Actions:
         """The actions of the texts, with the things, lasting states and blocks around them."""
-        return self.pool.by_document(rule_actions, self.tokens)
+        if self.parameters.actions == "rules":
+            return self.pool.by_document(rule_actions, self.tokens)
+        return self.pool.by_document(combined.fitted_actions, self.tokens, weights=self.weights)
 
     @stage
     def events(self) -> pd.DataFrame:
@@ -124,14 +132,21 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return self.pool.by_document(flow_relations, self.tokens, self.events)
 
     @stage
+    def evidence(self) -> pd.DataFrame:
+        """The Granger and pattern links that `combined` reads, at the settings stored with its weights."""
+        return combined.paper_evidence(self.tokens, **self.weights.settings)
+
+    @stage
     def candidates(self) -> pd.DataFrame:
         """Every link that `combined` scores, before the threshold."""
-        return self.flow_links.assign(method="combined")
+        tables = self.tokens, self.events, self.evidence
+        return self.pool.by_document(combined.score_links, *tables, weights=self.weights)
 
     @stage
     def combined_links(self) -> pd.DataFrame:
-        """The candidates of at least the chosen `confidence`."""
-        return self.candidates[self.candidates["confidence"] >= self.parameters.confidence]
+        """The candidates of at least the chosen `confidence` that close no cycle, and the states' links."""
+        tables, least = (self.tokens, self.events, self.candidates), self.parameters.confidence
+        return self.pool.by_document(combined.combined_relations, *tables, confidence=least)
 
     def links(self, method: str) -> pd.DataFrame:
         """One method's links. No other method is computed for them."""

@@ -28,6 +28,11 @@ class Thing(NamedTuple):
     def name(self) -> str:
         return " ".join((*self.qualifiers, self.noun))
 
+    @property
+    def is_named(self) -> bool:
+        """Whether the action's own clause names it, rather than an earlier step."""
+        return self.origin in ("stated", "shared")
+
     def matches(self, other: "Thing") -> bool:
         """The drain hose is "the hose", but it is not "the supply hose"."""
         mine, theirs = set(self.qualifiers), set(other.qualifiers)
@@ -47,6 +52,11 @@ SOURCES = words("from off out")
 NOMINAL_CHAIN = ("conj", "appos", "flat", "nummod", "compound")
 DEFINITE = words("the this that these those your its their each all both")
 NAMING_ADJECTIVES = words("hot cold left right upper lower front rear back old new first second dry wet main")
+
+
+def wording(doc: Document, thing: Thing) -> str:
+    """A thing as the text has it: "spring onions"."""
+    return " ".join(doc.word[thing.token - len(thing.qualifiers) : thing.token + 1])
 
 
 def is_noun(doc: Document, token: int) -> bool:
@@ -121,7 +131,7 @@ def part_of(doc: Document, moods: list[Mood], token: int, action: int, particles
             return Part.SOURCE
         if case in ("with", "by", "via") or (head >= 0 and doc.word[head] == "using" and head != action):
             return Part.MEANS
-        if case not in ("", "of") or (case and head >= 0 and head != action and is_named(doc, head)):
+        if case not in ("", "of") or (case and head >= 0 and head != action and names_thing(doc, head)):
             return Part.MENTION
         if head < 0 or head == action:
             return Part.OBJECT
@@ -130,5 +140,5 @@ def part_of(doc: Document, moods: list[Mood], token: int, action: int, particles
         token = head
 
 
-def is_named(doc: Document, token: int) -> bool:
+def names_thing(doc: Document, token: int) -> bool:
     return is_noun(doc, token) and not is_measure(doc, token)

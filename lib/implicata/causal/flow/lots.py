@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from implicata.causal.actions.blocks import Role
 from implicata.causal.actions.moods import Mood, words
 from implicata.causal.actions.reading import Action, Reading
-from implicata.causal.actions.things import Part, Thing
+from implicata.causal.actions.things import Part, Thing, wording
 from implicata.causal.flow.links import Link
 
 MIXTURES = words(
@@ -96,7 +96,7 @@ def follow_things(reading: Reading) -> list[Link]:
             continue
         used = inputs[action.number] = lots_used(reading, bench, action)
         for lot, modifier in waiting.pop(action.number, ()):
-            noun = modifier.objects[0].name if modifier.objects else "thing"
+            noun = wording(reading.doc, modifier.objects[0]) if modifier.objects else "thing"
             used[lot.current()] = "clause", f"uses the {noun} once {reading.doc.word[modifier.token]}"
         found = [
             Link(cause.token, action.token, rule, reason, PRECISION[rule])
@@ -142,15 +142,15 @@ def lots_used(reading: Reading, bench: Bench, action: Action) -> dict[Lot, tuple
     used: dict[Lot, tuple[str, str]] = {}
     focus = bench.focus()
     for thing in action.things:
-        if thing.origin in ("carried", "pronoun"):
+        if not thing.is_named:
             if focus and action.mood is not Mood.MODIFIER:
-                used.setdefault(focus, ("carried", f"goes on with the {thing.name}"))
+                used.setdefault(focus, ("carried", f"goes on with the {wording(reading.doc, thing)}"))
         elif is_fresh(reading, thing):
             continue
         elif lot := bench.lot_of(thing, action.order):
-            used[lot] = "thing", f"both handle the {thing.name}"
+            used[lot] = "thing", f"both handle the {wording(reading.doc, thing)}"
         elif thing.noun in MIXTURES and thing.definite and (lot := bench.latest_mixture()):
-            used.setdefault(lot, ("renamed", f"the {thing.name} is what that step produced"))
+            used.setdefault(lot, ("renamed", f"the {wording(reading.doc, thing)} is what that step produced"))
     if focus and focus not in used and action.mood is not Mood.MODIFIER:
         if rule := continues(reading, action, focus, bool(used)):
             used[focus] = rule
@@ -202,7 +202,7 @@ def merge(bench: Bench, action: Action, used: list[Lot]) -> Lot:
     for other in used:
         other.merged_into = lot
     for thing in action.things:
-        if thing.origin in ("stated", "shared") and thing.part is not Part.MENTION:
+        if thing.is_named and thing.part is not Part.MENTION:
             lot.size += 1
             bench.seen.setdefault(thing.noun, []).append((thing, lot, action.order))
     return lot

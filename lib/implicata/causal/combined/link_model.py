@@ -1,0 +1,135 @@
+"""The fitted model of which action needs which.
+
+A coarse linear model discards hopeless pairs. A lexical one then chooses each action's successor by a
+softmax. Trees then score each link again, seeing the whole graph that the softmax guessed.
+"""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from implicata.causal.actions.reading import Reading
+from implicata.causal.combined.context import graph_features
+from implicata.causal.combined.labels import Example
+from implicata.causal.combined.linear import (
+    Linear,
+    cross_fit_linear,
+    fit_correction,
+    fit_linear,
+    logit,
+    sigmoid,
+    softmax,
+)
+from implicata.causal.combined.pairs import (
+    FLOW_RULES,
+    Known,
+    Pairs,
+    coarse_slots,
+    lexical_slots,
+    pair_features,
+    propose_pairs,
+)
+from implicata.causal.combined.steps import Steps, describe_steps
+from implicata.causal.combined.trees import Features, Trees, fit_trees
+from implicata.causal.flow.links import Link
+from implicata.causal.flow.lots import follow_things
+
+HOPELESS = 0.004
+PENALTY, ADAPTATION_PENALTY, ROUNDS = 6.0, 30.0, 300
+
+
+@dataclass(frozen=True)
+class LinkModel:
+    coarse: Linear
+    lexical: Linear
+    trees: Trees
+    adaptation: Linear = field(default_factory=Linear)  # what a small gold corpus has added
+
+    def probabilities(self, steps: Steps, pairs: Pairs, styles: np.ndarray) -> tuple[Pairs, np.ndarray]:
+        """The pairs that are not hopeless, and the probability of each."""
+        pairs = hopeful(self.coarse, steps, pairs, styles)
+        if not len(pairs):
+            return pairs, np.zeros(0)
+        styles = styles[steps.document[pairs.cause]]
+        table = lexical_slots(steps, pairs)
+        chance = self.trees.probabilities(
+            tree_features(steps, pairs, self.lexical.scores(table, styles), styles)
+        )
+        return pairs, sigmoid(logit(chance) + self.adaptation.scores(table))
+
+
+def hopeful(coarse: Linear, steps: Steps, pairs: Pairs, styles: np.ndarray) -> Pairs:
+    scores = coarse.scores(coarse_slots(steps, pairs), styles[steps.document[pairs.cause]])
+    return pairs.only((softmax(scores, pairs.cause) >= HOPELESS) | (pairs.features["flow"] > 0))
+
+
+def tree_features(steps: Steps, pairs: Pairs, scores: np.ndarray, styles: np.ndarray) -> Features:
+    features = pair_features(steps, pairs) | graph_features(steps, pairs, softmax(scores, pairs.cause))
+    return (
+        features | {"lexical": scores} | {f"style_{number}": share for number, share in enumerate(styles.T)}
+    )
+
+
+def candidate_pairs(
+    readings: list[Reading], flows: list[list[Link]], evidence: list[list[tuple]]
+) -> tuple[Steps, Pairs]:
+    """The actions and their possible links, with what flow, Granger and the patterns say of each."""
+    known: Known = {"flow": {}, "granger": {}, "patterns": {}}
+    first = 0
+    for reading, flow, links in zip(readings, flows, evidence, strict=True):
+        row = {reading.doc.start[action.token]: first + action.number for action in reading.actions}
+        start = reading.doc.start
+        proposed = [
+            ("flow", start[link.cause], start[link.effect], FLOW_RULES.index(link.rule)) for link in flow
+        ]
+        for method, cause, effect, value, *_ in (*proposed, *links):
+            if cause in row and effect in row and cause != effect:
+                known[method][row[cause], row[effect]] = value
+        first += len(reading.actions)
+    steps = describe_steps(readings)
+    return steps, propose_pairs(steps, known)
+
+
+def link_labels(examples: list[Example], steps: Steps, pairs: Pairs) -> np.ndarray:
+    documents = steps.document.tolist()
+    heads = [examples[n].head_of.get(token) for n, token in zip(documents, steps.token.tolist(), strict=True)]
+    rows = zip(pairs.cause.tolist(), pairs.effect.tolist(), strict=True)
+    return np.array([(heads[a], heads[b]) in examples[documents[a]].links for a, b in rows], float)
+
+
+def example_pairs(examples: list[Example]) -> tuple[Steps, Pairs]:
+    readings = [example.reading for example in examples]
+    return candidate_pairs(readings, list(map(follow_things, readings)), [e.evidence for e in examples])
+
+
+def fit_links(examples: list[Example], styles: np.ndarray, folds: np.ndarray, *, seed: int) -> LinkModel:
+    """Learn from actions as the action model finds them, so that a confidence covers its mistakes too."""
+    steps, pairs = example_pairs(examples)
+    labels, documents = link_labels(examples, steps, pairs), steps.document[pairs.cause]
+    coarse = fit_linear(
+        coarse_slots(steps, pairs), styles[documents], labels, penalty=PENALTY, groups=pairs.cause
+    )
+    pairs = hopeful(coarse, steps, pairs, styles)
+    labels, documents = link_labels(examples, steps, pairs), steps.document[pairs.cause]
+    lexical, scores = cross_fit_linear(
+        lexical_slots(steps, pairs),
+        styles[documents],
+        labels,
+        folds[documents],
+        penalty=PENALTY,
+        groups=pairs.cause,
+    )
+    trees = fit_trees(
+        tree_features(steps, pairs, scores, styles[documents]), labels, rounds=ROUNDS, seed=seed
+    )
+    return LinkModel(coarse, lexical, trees)
+
+
+def adapt_links(model: LinkModel, examples: list[Example], styles: np.ndarray) -> LinkModel:
+    if not any(example.reading.actions for example in examples):
+        return model
+    steps, pairs = example_pairs(examples)
+    pairs, before = model.probabilities(steps, pairs, styles)
+    labels = link_labels(examples, steps, pairs)
+    correction = fit_correction(lexical_slots(steps, pairs), labels, before, penalty=ADAPTATION_PENALTY)
+    return replace(model, adaptation=model.adaptation + correction)

@@ -1,0 +1,46 @@
+"""Say in words what the strongest evidence for a link is."""
+
+from implicata.causal.actions.reading import Action, Reading
+from implicata.causal.actions.things import Part, Thing, wording
+
+
+def explain(
+    reading: Reading, cause: Action, effect: Action, *, flow: str, held: set[str], pattern: str, granger: bool
+) -> str:
+    """`flow` and `pattern` are those methods' reasons, if any; `held` is what has gone into the cause's result."""
+    doc = reading.doc
+    if clause := clause_reason(reading, cause, effect):
+        return clause
+    named = [thing for thing in effect.things if thing.is_named]
+    for thing in sorted(named, key=lambda thing: thing.part is Part.MENTION):
+        if any(other.is_named and other.matches(thing) for other in cause.things):
+            return f"both handle the {wording(doc, thing)}"
+    if flow:
+        return flow
+    for thing in named:
+        if is_among(thing, held):
+            return f"uses the {wording(doc, thing)}, which went through that step"
+    if pattern:
+        return f"the sentence joins them: {pattern}"
+    if granger:
+        return f"“{effect.lemma}” follows “{cause.lemma}” in this text (Granger test)"
+    if effect.order == cause.order + 1:
+        return "follows directly on that step"
+    if effect.order > cause.order:
+        return f"the likeliest later step to use what “{cause.verb}” leaves"
+    return f"“{cause.verb}” is part of how “{effect.verb}” is done"
+
+
+def clause_reason(reading: Reading, cause: Action, effect: Action) -> str:
+    word = reading.doc.word
+    if effect.host == cause.number and effect.timing == "after":
+        return f"the text puts it before “{word[effect.token]}”"
+    if cause.host == effect.number and cause.timing == "before":
+        if cause.objects and cause.objects[0].token == reading.doc.head[cause.token]:
+            return f"needs the {wording(reading.doc, cause.objects[0])} {word[cause.token]}"
+        return f"the text puts it after “{word[cause.token]}”"
+    return ""
+
+
+def is_among(thing: Thing, nouns: set[str]) -> bool:
+    return thing.noun in nouns or not nouns.isdisjoint(thing.qualifiers)

@@ -1,0 +1,54 @@
+"""How much a text resembles each corpus that the model was fitted on.
+
+Corpora are labelled to different conventions: in recipes "melted butter" names an action, in lab protocols
+"dried tissue" does not. A text that resembles none gets what they have in common.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from implicata.causal.actions.document import Document
+from implicata.causal.combined.linear import code
+
+COMMON = 0.02  # a typical word is in this share of a corpus's documents
+CONTRAST = 6  # and this many times rarer in every other corpus
+FOREIGN, FAMILIAR = 0.2, 0.35  # shares of typical nouns at which resemblance is 0 and 1
+DOUBT = 4  # nouns' worth of belief that a text is foreign, so that one sentence decides little
+
+
+@dataclass(frozen=True)
+class Styles:
+    vocabularies: tuple[frozenset[int], ...]  # hashes of each corpus's typical nouns
+
+    def of(self, docs: list[Document]) -> np.ndarray:
+        """One row a document, one column a corpus, from 0 to 1."""
+        shares = [
+            [len(found & typical) / (len(found) + DOUBT) for typical in self.vocabularies]
+            for found in map(nouns, docs)
+        ]
+        table = np.array(shares).reshape(len(docs), len(self.vocabularies))
+        return np.clip((table - FOREIGN) / (FAMILIAR - FOREIGN), 0, 1)
+
+
+def nouns(doc: Document) -> set[int]:
+    return {code(lemma) for lemma, upos in zip(doc.lemma, doc.upos, strict=True) if upos in ("NOUN", "PROPN")}
+
+
+def fit_styles(corpora: list[list[Document]]) -> Styles:
+    rates = []
+    for docs in corpora:
+        counts = Counter(noun for doc in docs for noun in nouns(doc))
+        rates.append({noun: count / len(docs) for noun, count in counts.items() if count > 1})
+    return Styles(
+        tuple(
+            frozenset(
+                noun
+                for noun, rate in own.items()
+                if rate >= COMMON
+                and all(rate >= CONTRAST * other.get(noun, 0) for other in rates if other is not own)
+            )
+            for own in rates
+        )
+    )
