@@ -1,31 +1,45 @@
 """From a file, a folder or a DataFrame to documents."""
 
 import hashlib
-import json
-from dataclasses import dataclass
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from implicata.base.errors import InputError
-from implicata.text.tokens import empty_tokens
+from implicata.text.readers import limits
+from implicata.text.readers.files import list_files, read_bytes
+from implicata.text.readers.formats import read_file
+from implicata.text.readers.language import foreign_language
+from implicata.text.readers.reading import Document, Reading, Unreadable
+from implicata.text.readers.records import read_frame
+from implicata.text.readers.rows import OWN_COLUMNS, Choice, read_rows
+from implicata.text.tokens import COLUMNS, empty_tokens
+
+FRAME = "the DataFrame"
+VISIBLE = re.compile(r"[^\s\x00-\x1f\u00ad\u200b-\u200d\u2060\ufeff]")
+NAMED_IN_ERRORS = 3
 
 
 @dataclass(frozen=True)
 class Corpus:
-    documents: pd.DataFrame
-    skipped: pd.DataFrame
-    pages: pd.DataFrame
-    inputs: dict[str, str]
-    tokens: pd.DataFrame
-    gold_files: dict[str, Path]
+    """Everything that was read, and everything that was not."""
+
+    documents: pd.DataFrame  # doc_id, text, file, folder, incident_id if given, the input's other columns
+    skipped: pd.DataFrame  # name, reason
+    pages: pd.DataFrame  # doc_id, page, start: where each page of a PDF begins in its text
+    inputs: dict[str, str]  # the SHA-256 of each file, by its path within the input
+    tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
+    gold_files: dict[str, Path]  # by "events", "relations" and "records"
 
 
 def input_files(source: str | Path) -> list[Path]:
-    path = Path(source)
-    if path.is_dir():
-        return sorted(p for p in path.rglob("*") if p.suffix in (".txt", ".jsonl", ".csv"))
-    return [path, *sorted(path.parent.glob("gold_*.csv"))]
+    """The files that `read_corpus` would read, gold labels included."""
+    listing = list_files(Path(source).expanduser())
+    return [*listing.documents, *listing.gold.values()]
 
 
 def read_corpus(
@@ -36,24 +50,118 @@ def read_corpus(
     incident_column: str = "",
     any_language: bool = False,
 ) -> Corpus:
-    rows, inputs, gold = [], {}, {}
+    """Read what can be read and name the rest. An empty column name means that the column is to be found."""
+    choice, found = Choice(text_column, id_column, incident_column), _Collection(any_language)
     if isinstance(source, pd.DataFrame):
-        rows = [{"doc_id": str(n), "file": "", "folder": "", **r} for n, r in enumerate(source.to_dict("records"), 1)]
-    else:
-        root = Path(source) if Path(source).is_dir() else Path(source).parent
-        for path in input_files(source):
-            name = path.relative_to(root).as_posix()
-            inputs[name] = hashlib.sha256(path.read_bytes()).hexdigest()
-            place = {"doc_id": name.removesuffix(path.suffix), "file": name, "folder": name.rpartition("/")[0]}
-            if path.name.startswith("gold_"):
-                gold[path.stem.removeprefix("gold_")] = path
-            elif path.suffix == ".jsonl":
-                rows += [place | json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
-            elif path.suffix == ".txt":
-                rows.append(place | {"text": path.read_text(encoding="utf-8-sig")})
-    if not rows:
-        raise InputError("The input holds no documents. Give a file or a folder of texts.")
-    documents = pd.DataFrame(rows).fillna("").astype("str").sort_values("doc_id", ignore_index=True)
-    skipped = pd.DataFrame(columns=["name", "reason"], dtype="str")
-    pages = pd.DataFrame(columns=["doc_id", "page", "start"])
-    return Corpus(documents, skipped, pages, inputs, empty_tokens(), gold)
+        try:
+            found.add("", read_rows([read_frame(source)], choice, name=FRAME, stem="row"))
+        except Unreadable as reason:
+            raise InputError(f"The DataFrame cannot be read: {reason}.") from None
+        return found.corpus(FRAME, {}, {})
+    listing = list_files(Path(source).expanduser())
+    inputs = {}
+    for path in [*listing.documents, *listing.gold.values()]:
+        name = listing.name(path)
+        try:
+            data = read_bytes(path)
+            inputs[name] = hashlib.sha256(data).hexdigest()
+            if path not in listing.gold.values():
+                found.add(name, read_file(data, name, choice))
+        except Unreadable as reason:
+            found.skipped.append((name, str(reason)))
+    found.skipped += listing.skipped
+    return found.corpus(str(source), inputs, listing.gold)
+
+
+def page_numbers(pages: pd.DataFrame, table: pd.DataFrame, *, column: str = "start") -> pd.Series:
+    """The PDF page of each row of `table`, by its `doc_id` and the offset in `column`; else missing."""
+    starts: dict[str, list[int]] = defaultdict(list)
+    numbers: dict[str, list[int]] = defaultdict(list)
+    for doc_id, page, start in zip(*(pages[c].tolist() for c in ("doc_id", "page", "start")), strict=True):
+        starts[doc_id].append(start)
+        numbers[doc_id].append(page)
+    found = [
+        numbers[doc_id][bisect_right(starts[doc_id], at) - 1] if doc_id in starts and at >= 0 else None
+        for doc_id, at in zip(table["doc_id"].tolist(), table[column].fillna(-1).tolist(), strict=True)
+    ]
+    return pd.Series(found, index=table.index, dtype="Int64", name="page")
+
+
+@dataclass
+class _Collection:
+    any_language: bool
+    documents: list[tuple[str, Document]] = field(default_factory=list)  # each with its file
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(self, file: str, reading: Reading) -> None:
+        self.skipped += [(_where(file, place), reason) for place, reason in reading.skipped]
+        for document in reading.documents:
+            try:
+                self._check(document.text)
+                self.documents.append((file, document))
+            except Unreadable as reason:
+                place = document.place and f"{document.place} ({document.doc_id})"
+                self.skipped.append((_where(file, place), str(reason)))
+
+    def corpus(self, source: str, inputs: dict[str, str], gold: dict[str, Path]) -> Corpus:
+        if not self.documents:
+            raise InputError(self._why_nothing(source))
+        self._refuse_duplicates()
+        ordered = sorted(self.documents, key=lambda each: each[1].doc_id)
+        rows = [
+            {"doc_id": d.doc_id, "text": d.text, "file": file, "folder": file.rpartition("/")[0], **d.columns}
+            for file, d in ordered
+        ]
+        given = dict.fromkeys(name for row in rows for name in row)
+        names = dict.fromkeys(name for name in (*OWN_COLUMNS, *given) if name in given)
+        pages = [(d.doc_id, *page) for _, d in ordered for page in d.pages]
+        page_types = {"doc_id": "str", "page": "int64", "start": "int64"}
+        tokens = [(d.doc_id, *token) for _, d in ordered for token in d.tokens]
+        return Corpus(
+            documents=pd.DataFrame(
+                {name: [row.get(name, "") for row in rows] for name in names}, dtype="str"
+            ),
+            skipped=pd.DataFrame(self.skipped, columns=["name", "reason"], dtype="str"),
+            pages=pd.DataFrame(pages, columns=list(page_types)).astype(page_types),
+            inputs=dict(sorted(inputs.items())),
+            tokens=pd.DataFrame(tokens, columns=COLUMNS).astype(empty_tokens().dtypes),
+            gold_files=gold,
+        )
+
+    def _check(self, text: str) -> None:
+        if not VISIBLE.search(text):
+            raise Unreadable("empty: it has no text")
+        limits.check(len(text), limits.MAX_CHARACTERS, "characters")
+        if not self.any_language and (language := foreign_language(text)):
+            raise Unreadable(f"not English (language: {language}); -p any_language true reads it anyway")
+
+    def _why_nothing(self, source: str) -> str:
+        if not self.skipped:
+            return f"{source} holds no documents. Give a file of texts, or a folder with some."
+        reasons = " | ".join(f"{name}: {reason}" for name, reason in self.skipped[:NAMED_IN_ERRORS])
+        more = len(self.skipped) - NAMED_IN_ERRORS
+        reasons += f" | and {more:,} more" if more > 0 else ""
+        return " ".join(
+            f"Nothing in {source} can be read. {reasons}. Mend that, or give another input.".split()
+        )
+
+    def _refuse_duplicates(self) -> None:
+        places = defaultdict(list)
+        for file, document in self.documents:
+            places[document.doc_id].append((file, document.place))
+        repeated = [
+            f"{doc_id!r} ({' and '.join(_where(*place) for place in found[:2])})"
+            for doc_id, found in places.items()
+            if len(found) > 1
+        ]
+        if repeated:
+            more = len(repeated) - NAMED_IN_ERRORS
+            raise InputError(
+                f"Duplicate document ids: {', '.join(repeated[:NAMED_IN_ERRORS])}"
+                f"{f' and {more:,} more' if more > 0 else ''}. "
+                "Rename or remove one of each, or name a column of unique ids with -p id_column NAME."
+            )
+
+
+def _where(file: str, place: str) -> str:
+    return ", ".join(filter(None, [file, place]))

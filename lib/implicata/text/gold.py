@@ -1,25 +1,179 @@
 """Gold labels, which sit beside the documents and are read for evaluation only."""
 
+import re
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 
+from implicata.base.errors import InputError
 from implicata.base.tables import write_csv
 from implicata.text.corpus import Corpus
 from implicata.text.readers import read_table
+from implicata.text.readers.header import key
+from implicata.text.readers.rows import clean_id
+
+FORMAT_VERSION = 1
+ROLES = ("cause", "effect")
+COLUMNS = {
+    "events": ["doc_id", "start", "end"],
+    "relations": ["doc_id", "kind", *ROLES, "cause_start", "cause_end", "effect_start", "effect_end"],
+    "records": ["incident_id", "column", "answers", "stated"],
+}
+REQUIRED = {"events": ["start", "end"], "relations": [], "records": ["incident_id", "column", "answers"]}
+KINDS = {key(kind): kind for kind in ("event-event", "event-state", "state-event")}
+STATED = dict.fromkeys(["1", "1.0", "true", "yes", ""], 1) | dict.fromkeys(["0", "0.0", "false", "no"], 0)
+# As a spreadsheet may show a whole number: 1234, 1234.0, 1,234 or 1.234.
+WHOLE = re.compile(r"([0-9]{1,3}(?:[,. \u00a0\u202f'][0-9]{3}){1,2}|[0-9]{1,9})(?:[.,]0{1,2})?")
+FEWEST_TO_JUDGE = 10
+
+
+class _Fault(Exception):
+    """What is wrong with the labels, to be told after the file's name."""
 
 
 def read_gold(corpus: Corpus, name: str) -> pd.DataFrame | None:
+    """The "events", "relations" or "records" beside the corpus, or None if it has no such labels.
+
+    Labels of documents that are not in the corpus are left out, and `attrs["left_out"]` counts their rows.
+    """
+    columns = COLUMNS[name]
     if name not in corpus.gold_files:
         return None
-    table = read_table(corpus.gold_files[name])
-    for column in table:
-        if column.endswith(("start", "end")) or column == "stated":
-            table[column] = pd.to_numeric(table[column]).astype("Int64")
+    path = corpus.gold_files[name]
+    given = read_table(path, REQUIRED[name], [*columns, "format_version"])
+    table = given.assign(**{column: "" for column in columns if column not in given}).astype("str")
+    try:
+        _check_version(given)
+        table = _records(table, corpus) if name == "records" else _labels(table, corpus, name)
+    except _Fault as fault:
+        raise InputError(f"{path}: {fault}") from None
+    if table.empty and not given.empty:
+        return None
+    table = table[[*columns, *given.columns.difference([*columns, "format_version"], sort=False)]]
+    table = table.reset_index(drop=True)
+    table.attrs["left_out"] = len(given) - len(table)
     return table
 
 
 def write_gold(folder: Path | str, name: str, table: pd.DataFrame) -> Path:
+    """Write gold_<name>.csv as `read_gold` reads it, and return its path."""
     path = Path(folder) / f"gold_{name}.csv"
-    write_csv(table, path)
+    offsets = [column for column in table.columns if column.rpartition("_")[2] in ("start", "end")]
+    write_csv(table.astype(dict.fromkeys(offsets, "Int64")), path)
     return path
+
+
+def _row(faulty: pd.Series) -> str:
+    return f"row {faulty.idxmax()}"
+
+
+def _check_version(table: pd.DataFrame) -> None:
+    if "format_version" in table and (_integers(table, "format_version") > FORMAT_VERSION).any():
+        raise _Fault(f"its format_version is newer than {FORMAT_VERSION}. Upgrade implicata to read it.")
+
+
+def _records(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    stated = table["stated"].str.lower().map(STATED)
+    if stated.isna().any():
+        raise _Fault(
+            f"{_row(stated.isna())} has a value of stated that is neither 1 nor 0. Write one of them."
+        )
+    for column in ("incident_id", "column"):
+        if (table[column] == "").any():
+            raise _Fault(f"{_row(table[column].eq(''))} has no {column}. Fill it in on every row.")
+    known = corpus.documents["incident_id" if "incident_id" in corpus.documents else "folder"]
+    stated = stated.mask(table["stated"].eq("") & table["answers"].eq(""), 0)
+    return table.assign(incident_id=_ids(table["incident_id"], known.tolist()), stated=stated.astype("Int64"))
+
+
+def _labels(table: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
+    texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
+    table = _of_documents(table, corpus, texts)
+    if name == "events":
+        table = _with_offsets(table, texts, "")
+        if table["start"].isna().any():
+            raise _Fault(f"{_row(table['start'].isna())} has no offsets. Give start and end on every row.")
+        return table
+    kinds = [KINDS.get(key(kind or "event-event")) for kind in table["kind"].tolist()]
+    if None in kinds:
+        raise _Fault(f"kind is {table['kind'].iloc[kinds.index(None)]!r}. Use {', '.join(KINDS.values())}.")
+    table["kind"] = pd.array(kinds, dtype="str")
+    for role in ROLES:
+        table = _with_offsets(table, texts, f"{role}_")
+        spans = zip(table[role].tolist(), *_spans(table, f"{role}_"), strict=True)
+        words = [word or texts[doc_id][start:end] for word, doc_id, start, end in spans]
+        table[role] = pd.array(words, dtype="str")
+        if "" in words:
+            raise _Fault(f"{_row(table[role].eq(''))} has no {role}. Give the columns doc_id, cause, effect.")
+    return table
+
+
+def _of_documents(table: pd.DataFrame, corpus: Corpus, texts: dict[str, str]) -> pd.DataFrame:
+    if len(texts) == 1 and table["doc_id"].eq("").all():
+        return table.assign(doc_id=next(iter(texts)))
+    if table["doc_id"].eq("").any():
+        raise _Fault(f"{_row(table['doc_id'].eq(''))} has no doc_id. Name the document in a column doc_id.")
+    table = table.assign(doc_id=_ids(table["doc_id"], list(texts)))
+    kept = table[table["doc_id"].isin(list(texts))]
+    # One file may well be picked from a folder whose labels are about the others.
+    if kept.empty and not table.empty and len(texts) > 1 and corpus.skipped.empty:
+        raise _Fault(
+            f"no doc_id in it, such as {table['doc_id'].iloc[0]!r}, is that of a document, such as "
+            f"{next(iter(texts))!r}. Mend the ids, set id_column, or move the file away."
+        )
+    return kept
+
+
+def _ids(cells: pd.Series, known: list[str]) -> pd.Series:
+    """Ids as the corpus spells them. Excel turns 007 into 7, and people write tea.txt for tea."""
+    exact = set(known)
+    numbers = [name for name in exact if name.isdecimal()]
+    uses = Counter(name.lstrip("0") for name in numbers)
+    padded = {name.lstrip("0"): name for name in numbers if uses[name.lstrip("0")] == 1}
+
+    def spelt(cell: str) -> str:
+        cell = clean_id(cell)
+        stem = re.sub(r"\.(?:txt|md|html?|pdf|docx|conllu)$", "", cell.replace("\\", "/"), flags=re.I)
+        unpadded = padded.get(cell.lstrip("0"), cell) if cell == (cell.lstrip("0") or "0") else cell
+        return cell if cell in exact else stem if stem in exact else unpadded
+
+    return cells.map({cell: spelt(cell) for cell in cells.unique()}).astype("str")
+
+
+def _integers(table: pd.DataFrame, column: str) -> pd.Series:
+    numbers: list[int | None] = []
+    for row, cell in zip(table.index, table[column].tolist(), strict=True):
+        match = WHOLE.fullmatch(cell)
+        if cell and not match:
+            raise _Fault(f"in row {row}, {column} is {cell[:40]!r}. Write a whole number, 0 or more.")
+        numbers.append(int(re.sub(r"\D", "", match[1])) if match else None)
+    return pd.Series(numbers, index=table.index, dtype="Int64")
+
+
+def _spans(table: pd.DataFrame, prefix: str) -> list[list]:
+    """The columns doc_id, start and end, with the empty span 0-0 where offsets are missing."""
+    return [table["doc_id"].tolist(), *(table[prefix + edge].fillna(0).tolist() for edge in ("start", "end"))]
+
+
+def _with_offsets(table: pd.DataFrame, texts: dict[str, str], prefix: str) -> pd.DataFrame:
+    first, last = f"{prefix}start", f"{prefix}end"
+    table = table.assign(**{column: _integers(table, column) for column in (first, last)})
+    if (halves := table[first].isna() != table[last].isna()).any():
+        raise _Fault(f"{_row(halves)} has only one of {first} and {last}. Give both or neither.")
+    spans = list(zip(*_spans(table[table[first].notna()], prefix), strict=True))
+    astray = 0
+    for doc_id, start, end in spans:
+        text = texts[doc_id]
+        if not start < end <= len(text):
+            raise _Fault(
+                f"{first} {start} and {last} {end} mark nothing in {doc_id!r}, which has {len(text):,} "
+                "characters. Count from 0 in the text as documents.jsonl has it."
+            )
+        astray += text[start].isspace() or (start > 0 and text[start - 1 : start + 1].isalpha())
+    if len(spans) >= FEWEST_TO_JUDGE and astray > len(spans) / 2:
+        raise _Fault(
+            f"{astray:,} of {len(spans):,} offsets in {first} are not at the start of a word. Count from 0 "
+            "in the text as documents.jsonl has it, where a line end is one character."
+        )
+    return table

@@ -1,16 +1,6 @@
-"""One reader for each kind of file."""
+"""One reader for each kind of file. A format's library is imported only when such a file is read."""
 
-from pathlib import Path
-from collections.abc import Sequence
+from implicata.text.readers.files import SUFFIXES
+from implicata.text.readers.tables import read_table
 
-import pandas as pd
-
-from implicata.base.errors import InputError
-from implicata.base.tables import from_text
-
-
-def read_table(path: Path | str, required: Sequence[str] = ()) -> pd.DataFrame:
-    table = pd.read_csv(path, dtype="str", keep_default_na=False).map(from_text).astype("str")
-    if missing := [name for name in required if name not in table]:
-        raise InputError(f"{path} lacks the column {missing[0]}. Add it.")
-    return table
+__all__ = ["SUFFIXES", "read_table"]

@@ -1,0 +1,45 @@
+"""Hand a file to the reader of its format."""
+
+from pathlib import PurePosixPath
+
+from implicata.text.readers import files
+from implicata.text.readers.plain import decode
+from implicata.text.readers.reading import Document, Reading
+from implicata.text.readers.rows import Choice, clean_id, read_rows
+from implicata.text.readers.tables import read_tables
+
+
+def read_file(data: bytes, name: str, choice: Choice) -> Reading:
+    """The documents in one file. `name` is its path within the input."""
+    suffix = PurePosixPath(name).suffix
+    stem, suffix = clean_id(name.removesuffix(suffix)), suffix.lower()
+    if suffix in (*files.DELIMITED, *files.EXCEL, *files.JSON):
+        reading = read_rows(read_tables(data, suffix, choice.names), choice, name=name, stem=stem)
+        if suffix == ".json" and [document.doc_id for document in reading.documents] == [f"{stem}-1"]:
+            reading.documents[0].doc_id = stem  # one article a file
+        return reading
+    if suffix == ".pdf":
+        from implicata.text.readers.pdf import read_pdf
+
+        return read_pdf(data, stem)
+    if suffix == ".conllu":
+        from implicata.text.conllu import read_conllu
+
+        return read_conllu(decode(data), stem)
+    return Reading([Document(stem, _text(data, suffix))])
+
+
+def _text(data: bytes, suffix: str) -> str:
+    if suffix == ".docx":
+        from implicata.text.readers.word import read_word
+
+        return read_word(data)
+    if suffix in files.HTML:
+        from implicata.text.readers.webpage import read_webpage
+
+        return read_webpage(decode(data))
+    if suffix in files.MARKDOWN:
+        from implicata.text.readers.markdown import read_markdown
+
+        return read_markdown(decode(data))
+    return decode(data)

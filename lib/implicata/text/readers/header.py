@@ -1,0 +1,81 @@
+"""Find the header of a grid of cells, below whatever titles and notes stand above it."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+Grid = list[list[str]]
+HEADER_DEPTH = 30  # rows
+LONGEST_LABEL = 8  # words
+NO_LABEL = re.compile(r"[\d\s.,:/-]+|.*\s\S*[a-z][.!]", re.DOTALL)  # a number, a date or a sentence
+
+
+@dataclass
+class Table:
+    columns: dict[str, list[str]]
+    rows: list[int]  # each row's number, as the user's own program would show it
+    unit: str = "row"  # what that program counts
+    sheet: str = ""
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+
+def key(name: str) -> str:
+    """What "doc_id", "Doc ID" and "docId" have in common."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    number, free = 1, name
+    while free in taken:
+        number += 1
+        free = f"{name}_{number}"
+    return free
+
+
+def filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def known_names(row: list[str], names: Collection[str]) -> int:
+    return len({key(cell) for cell in row if len(cell) < 200} & {key(name) for name in names if name})
+
+
+def find_header(grid: Grid, names: Collection[str]) -> int | None:
+    """The header's row, or None where the data starts at once. `names` are columns that it may have."""
+    top = grid[:HEADER_DEPTH]
+    widths = [filled(row) for row in top]
+    known = [known_names(row, names) for row in top]
+    labels = [bool(width) and all(map(_is_label, row)) for row, width in zip(top, widths, strict=True)]
+    if not any(widths):
+        return None
+    best = known.index(max(known))
+    # One known name may be chance, such as the value "text" in a column of file types.
+    if known[best] > 1 or (known[best] and (best == 0 or widths[best - 1] < widths[best])):
+        return best
+    first = next(at for at, width in enumerate(widths) if width > max(widths) / 2)
+    for at in range(first + 1, len(top)):
+        if labels[at] and (widths[at] > max(widths[:at]) or (at <= first + 2 and not widths[at - 1])):
+            return at
+        if widths[at] == max(widths):
+            break
+    return first if labels[first] or known[first] else None
+
+
+def to_table(grid: Grid, names: Collection[str], sheet: str = "") -> Table:
+    """Name the columns, and leave out empty rows and columns that have neither a name nor a value."""
+    at = find_header(grid, names)
+    header, first = ([], 0) if at is None else (grid[at], at + 1)
+    rows = {n: row for n, row in enumerate(grid[first:], first + 1) if any(map(str.strip, row))}
+    used = {n for row in (header, *rows.values()) for n, cell in enumerate(row) if cell.strip()}
+    columns: dict[str, list[str]] = {}
+    for n in sorted(used):
+        name = " ".join(header[n].split()) if n < len(header) else ""
+        columns[unused(name or f"column_{n + 1}", columns)] = [
+            row[n] if n < len(row) else "" for row in rows.values()
+        ]
+    return Table(columns, list(rows), sheet=sheet)
+
+
+def _is_label(cell: str) -> bool:
+    cell = cell.strip()
+    return len(cell.split(maxsplit=LONGEST_LABEL)) <= LONGEST_LABEL and not NO_LABEL.fullmatch(cell)

@@ -1,0 +1,70 @@
+"""How large an input may be. Each limit is checked before the memory is spent."""
+
+import re
+import zipfile
+import zlib
+from io import BytesIO
+
+from implicata.text.readers.reading import Unreadable
+
+MB = 1_000_000
+MAX_CHARACTERS = 3_000_000  # of one document; a manual of 300 pages has under a million
+MAX_TEXT_BYTES = 30 * MB  # a text, Markdown or HTML file
+MAX_FILE_BYTES = 300 * MB  # any other file
+MAX_PAGES = 3_000
+MAX_MARKDOWN_LINES = 200_000
+MAX_ROWS = 1_000_000  # of one table
+MAX_CELLS = 20_000_000
+MAX_WORD_BYTES = 60 * MB  # unpacked, without pictures
+MAX_EXCEL_BYTES = 300 * MB
+MAX_PDF_STREAM_BYTES = 50 * MB
+MAX_PDF_BYTES = 1_000 * MB
+MAX_TAGS = 2_000_000  # of a Word or HTML file, whose whole tree is held in memory
+MAX_EXCEL_TAGS = 10_000_000
+
+MEDIA = re.compile(r"/(?:media|embeddings|fonts)/")
+PDF_STREAM = re.compile(rb">>\s*stream\r?\n")
+PDF_PAYLOAD = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
+OLE = b"\xd0\xcf\x11\xe0"  # Office wraps an encrypted file in its old container
+PIECE = 1 << 14  # deflate expands at most a thousandfold, so a piece stays under 20 MB
+
+
+def check(amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        size = f"{limit // MB:,} MB" + unit.removeprefix("bytes") if "bytes" in unit else f"{limit:,} {unit}"
+        raise Unreadable(f"too large: over the limit of {size}; split it")
+
+
+def check_office(data: bytes, *, max_bytes: int, max_tags: int) -> None:
+    """Refuse a Word or Excel file that is encrypted or would unpack to too much."""
+    if data.startswith(OLE):
+        raise Unreadable("encrypted, or in an old Office format; save it again without a password")
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        parts = [part for part in archive.infolist() if not MEDIA.search(part.filename)]
+        # zipfile never unpacks more than the declared size, so a false one gains nothing.
+        check(sum(part.file_size for part in parts), max_bytes, "bytes unpacked")
+        tags = 0
+        for part in parts:
+            with archive.open(part) as stream:
+                while piece := stream.read(MB):
+                    tags += piece.count(b"<")
+                    check(tags, max_tags, "XML tags")
+
+
+def check_pdf(data: bytes) -> None:
+    """Refuse a PDF whose compressed pages would unpack to too much. Pictures are never unpacked."""
+    total = 0
+    for stream in PDF_STREAM.finditer(data):
+        if PDF_PAYLOAD.search(data[max(0, stream.start() - 1000) : stream.start()].rpartition(b" obj")[2]):
+            continue
+        inflater, size = zlib.decompressobj(), 0
+        for at in range(stream.end(), len(data), PIECE):
+            try:
+                size += len(inflater.decompress(data[at : at + PIECE]))
+            except zlib.error:  # not compressed, or not in this way
+                break
+            check(size, MAX_PDF_STREAM_BYTES, "bytes unpacked for one page")
+            if inflater.eof:
+                break
+        total += size
+        check(total, MAX_PDF_BYTES, "bytes unpacked")

@@ -1,0 +1,31 @@
+"""Markdown as the text that it shows."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from implicata.text.layout import blocks
+from implicata.text.readers import limits
+from implicata.text.readers.html import parse_html, plain_text
+
+FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+# Any other name in angle brackets is the author's own text: "Press <Enter>".
+NOT_A_TAG = re.compile(
+    r"<(?!!--|/?(?:a|b|i|u|s|p|em|strong|br|hr|h[1-6]|ol|ul|li|div|span|img|pre|code|kbd|sub|sup|small|center|"
+    r"blockquote|table|thead|tbody|tr|th|td|details|summary|figure|figcaption|mark|del|ins)[\s/>])"
+)
+CHECKBOX = re.compile(r"^(- |\d+\. )\[[ xX]\] ", re.MULTILINE)
+
+
+def read_markdown(source: str) -> str:
+    limits.check(len(source), 2 * limits.MAX_CHARACTERS, "characters of Markdown")
+    limits.check(source.count("\n"), limits.MAX_MARKDOWN_LINES, "lines")
+    markup = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    html = markup.render(_with_breaks(FRONT_MATTER.sub("", source)))
+    return CHECKBOX.sub(r"\1", plain_text(parse_html(NOT_A_TAG.sub("&lt;", html))))
+
+
+def _with_breaks(source: str) -> str:
+    """Markdown joins adjacent lines, but one step a line is not a wrapped paragraph: keep those breaks."""
+    ends = {source.find("\n", block.end) for block in blocks(source)}
+    return re.sub(r"(?<!\\)\n", lambda match: "  \n" if match.start() in ends else "\n", source)

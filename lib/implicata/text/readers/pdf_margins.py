@@ -1,0 +1,86 @@
+"""Take running headers, footers and page numbers off the pages of a PDF."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from implicata.text.layout import FINISHED, MARKER
+
+MARGIN = 0.15  # of the page's height, at its top and at its bottom
+DEEPEST = 4  # lines of a header or footer
+APART = 1.9  # times the type's size, from one line to the next
+MOST_PAGES = 0.4  # left and right pages may have different headers
+PAGE_NUMBER = re.compile(r"[-–—\s]*(?:\d{1,4}(?:\s*(?:/|of)\s*\d{1,4})?|[ivx]{1,5})[-–—\s]*")
+PAGE_LABEL = re.compile(r"(?:^|[-–—|·,]\s*)page \d{1,4}(?:\s*(?:/|of)\s*\d{1,4})?$", re.IGNORECASE)
+NUMBER = re.compile(r"\d{1,6}")
+
+
+class Line(NamedTuple):
+    """Lengths are shares of the page's width or height, from its top left corner."""
+
+    text: str
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+
+
+def without_margins(pages: list[list[Line]]) -> list[Line]:
+    """The lines of the body, in reading order."""
+    lines = [line for page in pages for line in page]
+    edges = [edge for page in pages for edge in _edges(page)]
+    outer = {line for edge in edges for line, _ in edge}
+    in_body = Counter(line.text for line in lines if line not in outer)
+    pages_with: dict[tuple, set[int]] = defaultdict(set)
+    for line in outer:
+        for pattern in _patterns(line):
+            pages_with[pattern].add(line.page)
+    body_size = median(line.size for line in lines)
+
+    def is_running(line: Line, apart: bool) -> bool:
+        if PAGE_LABEL.search(line.text) or (apart and PAGE_NUMBER.fullmatch(line.text)):
+            return True
+        repeats = max(len(pages_with[pattern]) for pattern in _patterns(line))
+        if repeats < 2 or in_body[line.text] >= repeats or _is_item(line):
+            return False
+        if repeats >= MOST_PAGES * len(pages):
+            return apart or not FINISHED.search(line.text)
+        return apart and line.size <= body_size and not FINISHED.search(line.text)  # a chapter's header
+
+    running = set()
+    for edge in edges:
+        for line, apart in edge:
+            if not is_running(line, apart):
+                break
+            running.add(line)
+    return [line for line in lines if line not in running] or lines
+
+
+def _edges(page: list[Line]) -> Iterator[list[tuple[Line, bool]]]:
+    """The top and the bottom lines from the outside in, each with whether a gap parts it from the body."""
+    down = sorted(page, key=lambda line: line.y)
+    for inwards in (down, down[::-1]):
+        outermost = inwards[: DEEPEST + 1]
+        gaps = [abs(a.y - b.y) > APART * min(a.size, b.size) for a, b in pairwise(outermost)]
+        gaps.append(len(inwards) <= DEEPEST)
+        depths = [line.y if inwards is down else 1 - line.y for line in outermost[:DEEPEST]]
+        count = sum(depth < MARGIN for depth in depths)
+        yield [(inwards[at], any(gaps[at:count])) for at in range(count)]
+
+
+def _patterns(line: Line) -> list[tuple]:
+    """What stays the same from page to page: the place, and the text but for a number that counts pages."""
+    place = round(line.y * 100)
+    counting = [
+        (place, line.text[: match.start()], int(match[0]) - line.page, line.text[match.end() :])
+        for match in NUMBER.finditer(line.text)
+    ]
+    return [(place, line.text), *counting]
+
+
+def _is_item(line: Line) -> bool:
+    return bool(MARKER.match(line.text)) and not PAGE_NUMBER.fullmatch(line.text)

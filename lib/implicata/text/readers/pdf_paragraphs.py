@@ -1,0 +1,104 @@
+"""Join the printed lines of a PDF into paragraphs, and their broken words into whole ones."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+
+from implicata.text.layout import DANGLING, FINISHED, MARKER
+from implicata.text.readers.pdf_margins import Line
+
+USUAL_PITCH = 1.5  # from one line to the next, in sizes of the type
+PARAGRAPH_GAP = 1.2  # times the pitch
+SAME_SIZE = 0.12
+SHORTEST_WRAPPED = 25  # characters
+RIGHT_MARGIN = 0.85  # of the page's width
+BROKEN = re.compile(r"(\w+)[-\u00ad]$")
+WORD = re.compile(r"\w+(?:-\w+)*")
+# These keep their hyphen even where the document does not show the word again.
+HYPHENATED = frozenset("non self well half twenty thirty forty fifty sixty seventy eighty ninety".split())
+
+
+def join_lines(lines: list[Line]) -> tuple[str, list[tuple[int, int]]]:
+    """The text, and (page, offset) for the first character of each page."""
+    words = Counter(WORD.findall(" ".join(line.text for line in lines).lower()))
+    pieces: list[str] = []
+    starts: dict[int, int] = {}
+    length = 0
+    for at, (line, joint) in enumerate(zip(lines, [*_joints(lines), ""], strict=True)):
+        text = line.text
+        if joint == " " and (broken := BROKEN.search(text[-60:])):
+            text, joint = text if _keeps_hyphen(broken, lines[at + 1].text, words) else text[:-1], ""
+        starts.setdefault(line.page, length)
+        pieces.append(text + joint)
+        length += len(pieces[-1])
+    return "".join(pieces), list(starts.items())
+
+
+def _joints(lines: list[Line]) -> list[str]:
+    """What follows each line but the last: a space, a line end, or an empty line."""
+    pitches = [_pitch(a, b) for a, b in pairwise(lines) if _breaks_off(a, b) and 0.5 < _pitch(a, b) < 3]
+    widest = PARAGRAPH_GAP * (median(pitches) if pitches else USUAL_PITCH)
+    runs = [[lines[0]]]  # of evenly spaced lines in one size of type
+    for above, line in pairwise(lines):
+        if _same_size(above, line) and 0.5 < _pitch(above, line) <= widest:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    joints: list[str] = []
+    for run, following in zip(runs, [*runs[1:], []], strict=True):
+        edge = max(line.right for line in run)
+        # The longest line of a list is not full, so a run must show that it was wrapped.
+        wrapped = edge > RIGHT_MARGIN or any(
+            _breaks_off(a, b) and _full(a, b, edge) for a, b in pairwise(run)
+        )
+        joints += [" " if _runs_on(a, b, wrapped and _full(a, b, edge)) else "\n" for a, b in pairwise(run)]
+        if following:
+            last, first = run[-1], following[0]
+            turns = _pitch(last, first) <= 0.5 and _same_size(last, first)  # to a new column or page
+            full = wrapped and _full(last, first, edge) and not FINISHED.search(last.text)
+            goes_on = _runs_on(last, first, full or _breaks_off(last, first)) if turns else _is_marker(last)
+            joints.append(" " if goes_on else "\n\n")
+    return joints
+
+
+def _pitch(above: Line, line: Line) -> float:
+    return (line.y - above.y) / line.size if line.page == above.page and line.size else 0
+
+
+def _same_size(above: Line, line: Line) -> bool:
+    return abs(above.size - line.size) <= SAME_SIZE * line.size
+
+
+def _breaks_off(above: Line, line: Line) -> bool:
+    """Whether the words alone show that a sentence goes on in the next line."""
+    if len(above.text) < SHORTEST_WRAPPED or FINISHED.search(above.text) or MARKER.match(line.text):
+        return False
+    return line.text[0].islower() or bool(DANGLING.search(above.text[-10:].lower()))
+
+
+def _full(above: Line, line: Line, edge: float) -> bool:
+    """Whether the next line's first word would not have fitted. Letters differ in width, hence the spare."""
+    letter = (line.right - line.left) / len(line.text)
+    return above.right + letter * (1.3 * len(line.text.split()[0]) + 2) > edge
+
+
+def _is_marker(line: Line) -> bool:
+    return bool(MARKER.fullmatch(f"{line.text} ")) and len(line.text) <= 4
+
+
+def _runs_on(above: Line, line: Line, full: bool) -> bool:
+    if MARKER.match(line.text):  # "... set the oven to / 180. Then" is no list item
+        return full and bool(DANGLING.search(above.text[-10:])) and line.text[0].isdigit()
+    return full or _is_marker(above) or bool(BROKEN.search(above.text[-2:]) and line.text[0].islower())
+
+
+def _keeps_hyphen(broken: re.Match[str], below: str, words: Counter[str]) -> bool:
+    head, tail = broken[1], match[0] if (match := WORD.match(below)) else ""
+    if broken[0].endswith("\u00ad"):
+        return False
+    solid, hyphenated = words[f"{head}{tail}".lower()], words[f"{head}-{tail}".lower()]
+    if solid or hyphenated:
+        return hyphenated > solid
+    compound = "-" in tail or broken.string[: broken.start()].endswith("-") or head.lower() in HYPHENATED
+    return compound or not (head.isalpha() and tail.isalpha()) or tail.istitle()

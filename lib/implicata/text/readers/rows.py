@@ -1,0 +1,120 @@
+"""A table's rows as documents: which column is the text, which the id, and which the incident."""
+
+import unicodedata
+from statistics import fmean
+from typing import NamedTuple
+
+from implicata.base.errors import InputError
+from implicata.text.readers.header import Table, key, unused
+from implicata.text.readers.reading import Document, Reading, Unreadable, numbered
+from implicata.text.readers.tables import find_column, listed
+
+ID_NAMES = ("doc_id", "document_id", "id")
+OWN_COLUMNS = ("doc_id", "text", "file", "folder", "incident_id")
+SAMPLE = 500  # cells of a column
+FEWEST_WORDS = 2  # on average, in a column of texts
+PASSAGE_WORDS = 15  # more than a headline has
+RIVAL_SHARE = 0.4  # of the words of the wordiest column
+
+
+class Choice(NamedTuple):
+    """The columns that the user named; "" to find one."""
+
+    text: str = ""
+    doc_id: str = ""
+    incident: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (*self, "text", "incident_id", *ID_NAMES) if name]
+
+
+def read_rows(tables: list[Table], choice: Choice, *, name: str, stem: str) -> Reading:
+    """The documents of a file's tables. Of a workbook's sheets, those most like a table of texts are read."""
+    if not any(table.rows for table in tables):
+        raise Unreadable("empty: it has no rows below a header")
+    ranks = [_rank(table, choice) for table in tables]
+    reading = Reading()
+    for table, rank in zip(tables, ranks, strict=True):
+        sheet = f"sheet {table.sheet}" if len(tables) > 1 else ""
+        reading.skipped += table.skipped
+        if rank < max(ranks):
+            reading.skipped.append((sheet, "another sheet holds the texts; head a column 'text' to add it"))
+        else:
+            prefix = f"{stem}-{table.sheet}" if ranks.count(rank) > 1 else stem
+            reading.documents += _documents(table, choice, name=name, stem=prefix, sheet=sheet)
+    return reading
+
+
+def clean_id(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell.strip())
+
+
+def _rank(table: Table, choice: Choice) -> tuple[bool, ...]:
+    named = bool(find_column(table, choice.text or "text"))
+    return bool(table.rows), named, named or bool(_prose(table)), named or len(table.columns) > 1
+
+
+def _documents(table: Table, choice: Choice, *, name: str, stem: str, sheet: str) -> list[Document]:
+    text = _text_column(table, choice, name)
+    doc_id = _column(table, choice.doc_id, ID_NAMES, "id_column", name)
+    incident = _column(table, choice.incident, ("incident_id",), "incident_column", name)
+    others = {"incident_id": list(map(clean_id, table.columns[incident]))} if incident else {}
+    own = set(map(key, OWN_COLUMNS))
+    for column, cells in table.columns.items():
+        if column not in (text, doc_id, incident):
+            clashes = key(column) in own or not column
+            others[unused(f"input_{column}", {*table.columns, *others}) if clashes else column] = cells
+    count = len(table.rows)
+    ids = table.columns[doc_id] if doc_id else [""] * count
+    return [
+        Document(
+            clean_id(ids[at]) or numbered(stem, at + 1, count),
+            table.columns[text][at],
+            ", ".join(filter(None, [sheet, f"{table.unit} {row}"])),
+            {column: cells[at] for column, cells in others.items()},
+        )
+        for at, row in enumerate(table.rows)
+    ]
+
+
+def _column(table: Table, given: str, usual: tuple[str, ...], parameter: str, name: str) -> str:
+    found = find_column(table, given) if given else find_column(table, *usual)
+    if given and not found:
+        raise InputError(
+            f"{name} has no column {given!r}. Set {parameter} to one of {listed(table.columns)}."
+        )
+    return found
+
+
+def _text_column(table: Table, choice: Choice, name: str) -> str:
+    if found := find_column(table, choice.text or "text"):
+        if choice.text or f"{found}_2" not in table.columns:
+            return found
+        candidates = [found, f"{found}_2"]  # the header has the name twice
+    elif choice.text:
+        raise Unreadable(f"no column {choice.text!r}; set text_column to one of {listed(table.columns)}")
+    else:
+        taken = {find_column(table, each) for each in choice.names}
+        candidates = [column for column in _prose(table) if column not in taken]
+    if not candidates:
+        raise Unreadable(f"no column of texts; set text_column to one of {listed(table.columns)}")
+    if len(candidates) > 1:
+        raise InputError(
+            f"{name} has several columns that could be the text: {listed(candidates)}. "
+            "Choose one with -p text_column NAME."
+        )
+    return candidates[0]
+
+
+def _prose(table: Table) -> list[str]:
+    """The columns that hold passages or sentences, as against names, links and headlines."""
+    words, sentences = {}, set()
+    for name, column in table.columns.items():
+        cells = [cell.strip() for cell in column if cell.strip()]
+        if cells := cells[:: len(cells) // SAMPLE + 1]:
+            words[name] = fmean(len(cell.split()) for cell in cells)
+            if words[name] > 2 * FEWEST_WORDS and fmean(cell.endswith(".") for cell in cells) > 0.5:
+                sentences.add(name)
+    enough = max(FEWEST_WORDS, min(PASSAGE_WORDS, RIVAL_SHARE * max(words.values(), default=0)))
+    return [name for name, mean in words.items() if mean >= enough or name in sentences]

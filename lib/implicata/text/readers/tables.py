@@ -1,0 +1,71 @@
+"""Tables as people save them, with every cell as text."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.base.tables import from_text
+from implicata.text.readers import files
+from implicata.text.readers.delimited import read_delimited
+from implicata.text.readers.excel import read_sheets
+from implicata.text.readers.header import Table, key, known_names, to_table
+from implicata.text.readers.plain import decode
+from implicata.text.readers.reading import Unreadable
+from implicata.text.readers.records import read_json
+
+NAMES_SHOWN = 12
+
+
+def read_table(path: Path | str, required: Sequence[str] = (), optional: Sequence[str] = ()) -> pd.DataFrame:
+    """A CSV, TSV or Excel file with every cell a stripped str, indexed by the file's own row numbers.
+
+    The `required` and `optional` columns get those names however the header spells them ("Doc ID").
+    """
+    path, names = Path(path), [*required, *optional]
+    try:
+        tables = read_tables(files.read_bytes(path), path.suffix.lower(), names)
+    except Unreadable as reason:
+        raise InputError(f"{path} cannot be read: {reason}.") from reason
+    table = max(
+        tables,
+        key=lambda each: [known_names(list(each.columns), wanted) for wanted in (required, optional)],
+        default=Table({}, []),
+    )
+    found = {name: match for name in names if (match := find_column(table, name))}
+    if missing := [name for name in required if name not in found]:
+        raise InputError(
+            f"{path} has no column {missing[0]!r} (it has {listed(table.columns)}). "
+            f"Give it a header with {', '.join(required)}."
+        )
+    cells = {name: [cell.strip() for cell in column] for name, column in table.columns.items()}
+    frame = pd.DataFrame(cells, index=table.rows, dtype="str")
+    return frame.rename(columns={match: name for name, match in found.items()})
+
+
+def read_tables(data: bytes, suffix: str, names: Collection[str]) -> list[Table]:
+    """The file's table, or one for each sheet that is not blank. `names` help to find the header."""
+    if suffix in files.JSON:
+        return [read_json(decode(data), names, lines=suffix != ".json")]
+    grids = read_sheets(data, suffix) if suffix in files.EXCEL else {"": read_delimited(decode(data), names)}
+    return [
+        to_table([list(map(from_text, row)) for row in grid], names, sheet)
+        for sheet, grid in grids.items()
+        if any(grid)
+    ]
+
+
+def find_column(table: Table, *names: str) -> str:
+    """The column that goes by the first of `names` to be there, in any case or spacing; else ""."""
+    for name in names:
+        if name in table.columns:
+            return name
+        if key(name) and (matches := [column for column in table.columns if key(column) == key(name)]):
+            return matches[0]
+    return ""
+
+
+def listed(names: Collection[str]) -> str:
+    shown = ", ".join(repr(name[:40]) for name in list(names)[:NAMES_SHOWN])
+    return (shown or "none") + (", ..." if len(names) > NAMES_SHOWN else "")
