@@ -1,20 +1,24 @@
 """The stages of the schema job, in order: incidents, values, contexts, sampling, schema, cells."""
 
-from functools import partial
+from collections.abc import Hashable
+from functools import cached_property, partial
 
 import pandas as pd
 
 from implicata.base.stages import stage
 from implicata.schema import clustering, filling, models, scoring, votes
 from implicata.schema.attributes import Schema
+from implicata.schema.cell_edits import correct_cells
 from implicata.schema.contexts import path_contexts
-from implicata.schema.grammar import grammar_contexts
+from implicata.schema.corrections import Correction, Faults, about, outcome_lines, outcomes, read_corrections
+from implicata.schema.edits import edit_schema, regroup
 from implicata.schema.incidents import group_reports
 from implicata.schema.learning import learn_schema
 from implicata.schema.mentions import find_mentions
 from implicata.schema.parameters import SchemaParameters
 from implicata.schema.phrases import phrase_contexts
 from implicata.schema.sampler import Chain, Observations, run_chain
+from implicata.schema.schema_file import load_schema
 from implicata.schema.syntax import Syntax
 from implicata.schema.together import stated_together
 from implicata.schema.values import pair_values
@@ -22,6 +26,7 @@ from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import read_gold
 
 PAPER_ATTRIBUTES = 30
+CORRECTIONS_TO = "corrections to "
 
 
 class SchemaAnalysis(TextAnalysis[SchemaParameters]):
@@ -32,13 +37,38 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     sample = "aircrashes"
     imperatives = False
 
+    @cached_property
+    def corrections(self) -> tuple[Correction, ...]:
+        """The rows of the corrections file. Stages read them through `_corrections_to`."""
+        return read_corrections(self._parameters.corrections)
+
+    def _corrections_to(self, *subjects: str) -> tuple[Correction, ...]:
+        # A stage depends on these rows alone, so correcting a cell does not group or sample again.
+        self._memory.note(*(CORRECTIONS_TO + subject for subject in subjects))
+        return tuple(correction for correction in self.corrections if correction.subject in subjects)
+
+    def _fingerprint(self, name: str) -> Hashable:
+        if name.startswith(CORRECTIONS_TO):
+            return about(name.removeprefix(CORRECTIONS_TO), self.corrections)
+        return super()._fingerprint(name)
+
     @stage
-    def incidents(self) -> pd.DataFrame:
-        """One row a report: its incident, and its `story`, which copies of one text share."""
+    def found_incidents(self) -> pd.DataFrame:
+        """The incidents before any correction."""
         given = self.parameters
         return group_reports(
-            self.documents, self.tokens, method=given.grouping, pattern=given.incident_pattern
+            self.documents, self.tokens, self.mentions, method=given.grouping, pattern=given.incident_pattern
         )
+
+    @stage
+    def _regrouped(self) -> tuple[pd.DataFrame, Faults]:
+        edits = self._corrections_to("incident")
+        return regroup(self.found_incidents, self.tokens, edits)
+
+    @property
+    def incidents(self) -> pd.DataFrame:
+        """One row a report: its incident, and its `story`, which copies of one text share."""
+        return self._regrouped[0]
 
     @stage
     def syntax(self) -> Syntax:
@@ -67,11 +97,18 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def tsg_contexts(self) -> pd.DataFrame:
         """The elementary trees around each value, from a grammar induced on the corpus."""
+        from implicata.schema.grammar import grammar_contexts, known_contexts  # these import Numba
+
+        if saved := self.saved_schema:
+            known = (context for attribute in saved.attributes for context in attribute.contexts)
+            return known_contexts(self.tokens, self.mentions, known)
         return grammar_contexts(self.tokens, self.mentions)
 
     @property
     def context_kind(self) -> str:
         given = self.parameters
+        if saved := self.saved_schema:
+            return saved.contexts
         if given.contexts != "auto":
             return given.contexts
         return "phrase" if given.model == "paper" else "path"
@@ -134,6 +171,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         return learn_schema(
             clustering.cluster_table(self.common_contexts, self.chains),
             self.ballots,
+            self.syntax,
             model=self.parameters.model,
             contexts=self.context_kind,
             max_columns=self.parameters.max_columns,
@@ -148,10 +186,21 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     def learned_schema(self) -> Schema:
         return self._learned[0]
 
+    @stage
+    def saved_schema(self) -> Schema | None:
+        """The schema that the parameter `schema` names, which takes the place of sampling."""
+        return load_schema(self.parameters.schema) if self.parameters.schema else None
+
+    @stage
+    def _edited_schema(self) -> tuple[Schema, Faults]:
+        # Learned without the corrections, or merging two incidents could rename the columns that they cite.
+        unedited = self.saved_schema or self.replace(corrections="").learned_schema
+        return edit_schema(unedited, self._corrections_to("attribute"))
+
     @property
     def schema(self) -> Schema:
-        """The attributes that the database is filled from."""
-        return self.learned_schema
+        """The attributes that the database is filled from: learned or saved, then renamed, merged and dropped."""
+        return self._edited_schema[0]
 
     @stage
     def evidence(self) -> pd.DataFrame:
@@ -163,10 +212,24 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         """The cells before any correction."""
         return filling.fill_cells(self.evidence, self.schema)
 
+    @stage
+    def _corrected_cells(self) -> tuple[pd.DataFrame, Faults]:
+        edits = self._corrections_to("cell", "attribute", "incident")
+        return correct_cells(
+            self.found_cells, edits, schema=self.schema, incidents=self.incidents, values=self.values
+        )
+
     @property
     def cells(self) -> pd.DataFrame:
         """One row for each value of an incident and attribute; rank 1 is the best answer."""
-        return self.found_cells
+        return self._corrected_cells[0]
+
+    @property
+    def correction_outcomes(self) -> pd.DataFrame:
+        """Each correction, whether it was applied, and if not why."""
+        return outcomes(
+            self.corrections, self._regrouped[1] | self._edited_schema[1] | self._corrected_cells[1]
+        )
 
     @stage
     def records(self) -> pd.DataFrame:
@@ -220,4 +283,4 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
                     **found
                 )
             )
-        return lines
+        return lines + outcome_lines(self.correction_outcomes)

@@ -1,21 +1,80 @@
-"""Find which reports tell of the same incident from the words and values that they share."""
+"""Find which reports tell of the same incident (Donahue's footnote 2).
+
+Each report starts as a group of its own. In every round the groups that share rare words are compared,
+and the likeliest pairs join. A joined group is read as one text, so the next round knows more about
+its incident, and about which words are rare and which sentences are boilerplate.
+"""
+
+from collections.abc import Callable
+from itertools import chain, repeat
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-COMMON = 50  # a word in more reports than this points to no one incident
-SIMILAR = 0.3
+from implicata.schema.likeness import Floats, Ints, Sightings, likely_pairs, read_terms
+
+# Log-odds that two groups tell of one incident. tools/fit_grouping.py fits them.
+WEIGHTS = {
+    "same_names": 3.26,
+    "same_ages": 1.08,
+    "same_counts": 1.21,
+    "same_figures": 3.78,
+    "repeated_places": 2.15,
+    "repeated_persons": 2.32,
+    "lead_both_ways": 2.05,
+    "lead_one_way": 0.91,
+    "rare_words": 2.18,
+    "rare_names": 1.15,
+    "rare_phrases": 0.35,
+    "other_age": -1.11,
+    "other_weekday": -0.57,
+    "other_opening_date": -1.51,
+    "other_opening_count": -0.35,
+    "contradictions": -1.84,
+    "unequal_length": 0.13,
+    "both_grouped": -0.33,
+    "corpus_joined": 1.59,
+    "corpus_size": -8.04,
+    "long_and_few": -1.38,
+}
+BIAS = 0.84
+BARS = (4.0, 3.0, 2.0, 1.0)  # the log-odds that a pair needs in the first rounds
+LAST_BAR = 0.0
+LAST_ROUNDS = 20
+# Until this share of the reports has joined, the corpus looks like one report an incident, and the bar stays up.
+REDUNDANT = 0.05
+CAUTIOUS_BAR = 3.0
 
 
-def similar_reports(doc_ids: list[str], tokens: pd.DataFrame) -> list[str]:
+def similar_reports(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -> list[str]:
     """Label each report with the first `doc_id` among the reports on its incident."""
-    report = pd.Index(doc_ids).get_indexer(pd.Index(tokens["doc_id"]))
-    word, words = pd.factorize(tokens["form"].str.lower())
-    holds = sparse.csr_array((np.ones(len(word), bool), (report, word)), shape=(len(doc_ids), len(words)))
-    reports = np.maximum(holds.sum(axis=0), 1)
-    weights = sparse.csr_array(holds * (np.log((len(doc_ids) + 1) / reports) * (reports <= COMMON)))
-    unit = weights / np.maximum(np.sqrt((weights**2).sum(axis=1)), 1e-9)[:, None]
-    group = connected_components(unit @ unit.T > SIMILAR, directed=False)[1]
+    if tokens.empty:
+        return doc_ids
+    group = join_groups(read_terms(doc_ids, tokens, mentions), len(doc_ids), log_odds)
     return pd.Series(doc_ids, dtype="str").groupby(group).transform("min").tolist()
+
+
+def log_odds(pairs: pd.DataFrame, _group: Ints) -> Floats:
+    return np.asarray(BIAS + sum(weight * pairs[name] for name, weight in WEIGHTS.items()))
+
+
+def join_groups(
+    terms: dict[str, Sightings], reports: int, judge: Callable[[pd.DataFrame, Ints], Floats]
+) -> Ints:
+    """Number each report's group. A group joins at most one other in a round, so that no chain forms."""
+    group = np.arange(reports)
+    for wanted in chain(BARS, repeat(LAST_BAR, LAST_ROUNDS)):
+        groups = int(group.max()) + 1
+        bar = wanted if groups <= (1 - REDUNDANT) * reports else max(wanted, CAUTIOUS_BAR)
+        pairs = likely_pairs(terms, group)
+        odds = judge(pairs, group)
+        best_first = np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > bar)]
+        target, busy = np.arange(groups), set()
+        for a, b in pairs[["a", "b"]].to_numpy()[best_first].tolist():
+            if a not in busy and b not in busy:
+                busy |= {a, b}
+                target[b] = a
+        group = pd.factorize(target[group])[0]
+        if not busy and wanted == LAST_BAR:
+            break
+    return group

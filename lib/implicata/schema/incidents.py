@@ -18,7 +18,12 @@ MISSING = {
 
 
 def group_reports(
-    documents: pd.DataFrame, tokens: pd.DataFrame, *, method: str = "auto", pattern: str = ""
+    documents: pd.DataFrame,
+    tokens: pd.DataFrame,
+    mentions: pd.DataFrame,
+    *,
+    method: str = "auto",
+    pattern: str = "",
 ) -> pd.DataFrame:
     """One row a report: `doc_id`, `incident_id`, `story` and `grouped_by`.
 
@@ -32,7 +37,7 @@ def group_reports(
     if method == "pattern" and pattern:
         labels = matched_labels(documents["text"].tolist(), pattern)
     elif method == "similarity":
-        labels = similar_reports(doc_ids, tokens)
+        labels = similar_reports(doc_ids, tokens, mentions)
     elif method == "none":
         labels = [""] * len(doc_ids)
     elif any(given.get(method, ())):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -137,16 +137,12 @@ def judged_cells(cells: pd.DataFrame, gold: pd.DataFrame, scores: pd.DataFrame) 
     return verdicts.merge(cells.loc[cells["rank"] == 1, ["incident_id", "attribute", "value", "confidence"]])
 
 
-def score_grouping(true: Iterable[str], found: Iterable[str]) -> dict[str, float]:
-    """B-cubed precision, recall and F1 of two labellings of the same reports."""
-    overlap = Counter(zip(true, found, strict=True))
-    true_size: Counter[str] = Counter()
-    found_size: Counter[str] = Counter()
-    for (incident, group), size in overlap.items():
-        true_size[incident] += size
-        found_size[group] += size
-    reports = max(overlap.total(), 1)
-    precision = sum(size**2 / found_size[group] for (_, group), size in overlap.items()) / reports
-    recall = sum(size**2 / true_size[incident] for (incident, _), size in overlap.items()) / reports
-    f1 = 2 * precision * recall / (precision + recall) if overlap else 0.0
-    return {"precision": precision, "recall": recall, "f1": f1}
+def score_grouping(true: pd.Series, found: pd.Series, *, among: pd.Series | None = None) -> dict[str, float]:
+    """B-cubed precision, recall and F1 of two labellings, averaged over all reports or those `among`."""
+    labels = pd.DataFrame({"true": true, "found": found})
+    both, in_found, in_true = (
+        labels.groupby(by)["true"].transform("size") for by in (["true", "found"], "found", "true")
+    )
+    chosen = slice(None) if among is None else among
+    precision, recall = float((both / in_found)[chosen].mean()), float((both / in_true)[chosen].mean())
+    return {"precision": precision, "recall": recall, "f1": 2 * precision * recall / (precision + recall)}
