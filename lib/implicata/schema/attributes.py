@@ -12,15 +12,17 @@ __all__ = ["NUMERIC", "TYPES", "Attribute", "Schema"]
 class Attribute:
     """One column. Each weight, from 0 to 1, says how surely a value with that feature belongs in it.
 
-    `words` weigh the contexts that `contexts` does not list. `shapes` scale both, by how the value is
-    written. `several` says that an incident often has more than one true value. Attributes with the same
-    `group` describe one thing, as a name and an age do.
+    `words` weigh the contexts that `contexts` does not list. `doubts` are contexts that take that share
+    off a mention's weight, and `shapes` scale it by how the value is written. `several` says that an
+    incident often has more than one true value. Attributes with the same `group` describe one thing, as
+    a name and an age do.
     """
 
     name: str
     type: str
     contexts: dict[str, float]
     words: dict[str, float] = field(default_factory=dict)
+    doubts: dict[str, float] = field(default_factory=dict)
     shapes: dict[str, float] = field(default_factory=dict)
     several: bool = False
     group: str = ""
@@ -31,6 +33,11 @@ class Attribute:
             self,
             contexts=_larger(self.contexts, other.contexts),
             words=_larger(self.words, other.words),
+            doubts={
+                key: min(doubt, other.doubts[key])
+                for key, doubt in self.doubts.items()
+                if key in other.doubts
+            },
             shapes=_larger(self.shapes, other.shapes),
             several=self.several or other.several,
         )

@@ -1,19 +1,35 @@
 """Choose the database's columns from the clusters: join near-duplicates, rank the rest, leave out noise."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
-from implicata.schema.sampler import Integers
-from implicata.schema.votes import Ballot
+from implicata.schema.contexts import OWN_FIRSTS
+from implicata.schema.counts import IMPLIED
+from implicata.schema.sampler import Floats, Integers
+from implicata.schema.votes import Ballot, largest
 from implicata.schema.weights import Weigher, plain_attribute
 
-CANDIDATES = 4  # times as many clusters are weighed as there may be columns
-SAME = 0.7
+CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be columns
+
+# Two columns are one if they agree where both have a value ...
+SAME_KAPPA = 0.7
 LEAST_SHARED = 3
-LEAST_SHARE = 0.02
+LEAST_OVERLAP = 0.1
+# ... or if their values look alike and they share far fewer incidents than chance would have it.
+ALIKE = 0.85
+SLIPS = 0.15  # how often one attribute has two values, as a share of that chance
+LOG_ODDS_AGAINST = 4.0
+
+# A useful column has sure and varied values that reports state early, in so many words, and more than once.
+SURE_SUPPORT = 1.5
+EARLY_SENTENCES = 20
+UNWORDED = 0.4
+VARIED = 0.3
+LEAST_USEFUL = 0.02  # as a share of the best column's usefulness
 
 
 @dataclass(frozen=True)
@@ -22,8 +38,10 @@ class Column:
 
     attribute: Attribute
     contexts: list[str]
-    winners: Integers
+    winners: Integers  # values of the ballot, -1 for none
     usefulness: float
+    shapes: Floats  # the share of each of the ballot's shapes
+    usual_shape: str  # "" unless most values have it
 
 
 def choose_columns(
@@ -31,58 +49,84 @@ def choose_columns(
 ) -> list[Column]:
     """The most useful columns, best first. The paper's model takes its clusters as they are."""
     sampled = clusters.set_index("context")["incidents"]
-    members: dict[tuple[str, int], list[str]] = {}
-    for family, cluster, context in zip(
-        *(clusters[c].tolist() for c in ("family", "cluster", "context")), strict=True
-    ):
-        members.setdefault((family, cluster), []).append(context)
+    members = defaultdict(list)
+    for context, family, cluster in clusters[["context", "family", "cluster"]].itertuples(index=False):
+        members[family, cluster].append(context)
     sizes = clusters.groupby(["family", "cluster"])["incidents"].sum().to_dict()
-    largest = sorted(members, key=lambda key: -sizes[key])[: CANDIDATES * max(max_columns, 25)]
+    candidates = sorted(members, key=lambda key: -sizes[key])[: max(CANDIDATES, max_columns)]
     columns = []
     for family, ballot in ballots.items():
-        groups = [members[key] for key in largest if key[0] == family]
+        groups = [members[key] for key in candidates if key[0] == family]
         if extended:
             columns += _without_duplicates(Weigher(ballot, sampled), groups)
         else:
             columns += [_column(ballot, plain_attribute(ballot, contexts), contexts) for contexts in groups]
-    columns = [column for column in columns if (column.winners >= 0).any()]
-    return sorted(columns, key=lambda column: -column.usefulness)[:max_columns]
+    columns.sort(key=lambda column: -column.usefulness)
+    return [c for c in columns[:max_columns] if c.usefulness > LEAST_USEFUL * columns[0].usefulness]
 
 
 def _column(ballot: Ballot, attribute: Attribute, contexts: list[str]) -> Column:
     votes = ballot.votes(attribute)
     winners = ballot.winners(votes.support)
     won = winners[winners >= 0]
-    totals = np.bincount(ballot.incident_of_value, votes.support)
-    clear = votes.support[won] / totals[ballot.incident_of_value[won]]
-    sure = 1 - np.exp(-votes.support[won])
-    early = 1 / (1 + ballot.values["sentence"].to_numpy()[won] / 10)
-    return Column(attribute, contexts, winners, float((clear * sure * early).sum()))
+    sure = 1 - np.exp(-votes.support[won] / SURE_SUPPORT)
+    repeated = ballot.stories(votes.mentions)[won] / ballot.stories_of_incident[ballot.incident_of_value[won]]
+    vague = ballot.is_first & (attribute.type not in OWN_FIRSTS)
+    worded = largest(ballot.mention_of_sighting, votes.sightings * ~vague[ballot.context_of_sighting]) > 0
+    worded &= np.array([shape != IMPLIED for shape in ballot.shapes])[ballot.shape_of_mention]
+    prominence = (
+        (votes.mentions > 0) * np.where(worded, 1, UNWORDED) / (1 + ballot.sentence / EARLY_SENTENCES)
+    )
+    prominent = largest(ballot.value_of_mention, prominence)[won]
+    others = len(won) - np.bincount(ballot.string_of_value[won], minlength=1).max()
+    varied = min(1.0, (others / VARIED + 1) / max(len(won), 1))
+    shapes = np.bincount(ballot.shape_of_mention, votes.mentions) / (votes.mentions.sum() or 1)
+    usual = ballot.shapes[shapes.argmax()] if shapes.max() > 0.5 else ""
+    return Column(attribute, contexts, winners, float(sure * repeated @ prominent * varied), shapes, usual)
 
 
 def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Column]:
+    """Gibbs moves one context at a time, so it leaves some attributes in two halves. Join them."""
     ballot = weigher.ballot
-    strings = pd.factorize(ballot.values["value"])[0]
     kept: list[Column] = []
-    made = [_column(ballot, weigher.attribute(contexts), contexts) for contexts in groups]
-    for column in sorted(made, key=lambda column: -column.usefulness):
-        likeness = [_likeness(column.winners, other.winners, strings) for other in kept]
-        if likeness and max(likeness) >= SAME:
-            at = int(np.argmax(likeness))
-            contexts = kept[at].contexts + column.contexts
-            kept[at] = _column(ballot, weigher.attribute(contexts), contexts)
+    waiting = [_column(ballot, weigher.attribute(contexts), contexts) for contexts in groups]
+    waiting.sort(key=lambda column: column.usefulness)
+    while waiting:
+        column = waiting.pop()
+        likeness = [max(_agreeing(column, c, ballot), _avoiding(column, c, ballot)) for c in kept]
+        if max(likeness, default=0) > 0:
+            contexts = kept.pop(int(np.argmax(likeness))).contexts + column.contexts
+            waiting.append(_column(ballot, weigher.attribute(contexts), contexts))
         else:
             kept.append(column)
     return kept
 
 
-def _likeness(first: Integers, second: Integers, strings: Integers) -> float:
-    """Cohen's kappa of two columns where both have a value, held back while there are few such incidents."""
-    both = (first >= 0) & (second >= 0)
-    shared = int(both.sum())
-    if shared < LEAST_SHARED:
+def _where_both(first: Column, second: Column, ballot: Ballot) -> tuple[Integers, Integers]:
+    both = (first.winners >= 0) & (second.winners >= 0)
+    return ballot.string_of_value[first.winners[both]], ballot.string_of_value[second.winners[both]]
+
+
+def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:
+    """Cohen's kappa if it is high enough, else 0. Two columns of ones agree by chance, so kappa is needed."""
+    left, right = _where_both(first, second, ballot)
+    smaller = min((first.winners >= 0).sum(), (second.winners >= 0).sum())
+    if len(left) < max(LEAST_SHARED, LEAST_OVERLAP * smaller):
         return 0.0
-    left, right = strings[first[both]], strings[second[both]]
     counts = [np.bincount(side, minlength=max(left.max(), right.max()) + 1) for side in (left, right)]
-    chance = counts[0] @ counts[1] / shared
-    return float(((left == right).sum() - chance) / (shared - chance + 1))
+    chance = counts[0] @ counts[1] / len(left)
+    kappa = float(((left == right).sum() - chance) / (len(left) - chance + 1))
+    return kappa if kappa >= SAME_KAPPA else 0.0
+
+
+def _avoiding(first: Column, second: Column, ballot: Ballot) -> float:
+    """A report states a fact in one wording, so the wordings of one attribute seldom meet and disagree.
+
+    Gives the Bhattacharyya likeness of the shapes if a Poisson test of the disagreements says so, else 0.
+    """
+    left, right = _where_both(first, second, ballot)
+    expected = (first.winners >= 0).sum() * (second.winners >= 0).sum() / ballot.incidents
+    clashes = (left != right).sum()
+    log_odds = (1 - SLIPS) * expected + clashes * np.log(SLIPS) - LOG_ODDS_AGAINST
+    alike = float(np.sqrt(first.shapes * second.shapes).sum())
+    return alike * SAME_KAPPA if log_odds > 0 and clashes <= SLIPS * expected and alike >= ALIKE else 0.0

@@ -33,14 +33,16 @@ DATES = [
 RELATIVE = re.compile(rf"(?:{_WEEKDAY}|{'|'.join(DAYS_AGO)})\b", re.IGNORECASE)
 _HALF = r"\s?(?P<half>[ap])(?:\.\s?m\b\.?|m\b)"
 _ZONE = r"(?:Z\b|\s?(?:hours|hrs|UTC|GMT|[ECMP][DS]T|local|(?:\w+\s)?(?:daylight|standard)\stime)\b)"
+_MILITARY = r"(?P<hour>2[0-3]|[01]\d)(?P<minute>[0-5]\d)"
 TIMES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?P<hour>1[0-2]|0?\d)(?:[:.](?P<minute>[0-5]\d))?{_HALF}",
-        r"(?P<hour>2[0-3]|[01]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?\b",
-        # Four digits and "hours" are a time only after "at" or "about"; otherwise they are a duration.
-        rf"(?:(?<=\bat\s)|(?<=about\s)|(?<=ately\s)|(?<=round\s)|(?!\d+\s?h))"
-        rf"(?P<hour>2[0-3]|[01]\d)(?P<minute>[0-5]\d)(?={_ZONE})",
+        rf"(?P<hour>2[0-3]|[01]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?:{_ZONE}|\b)",
+        # Four digits are a time before a zone, or after "at" or "about" if they count nothing.
+        rf"{_MILITARY}(?!\s?h){_ZONE}",
+        rf"(?:(?<=\bat\s)|(?<=about\s)|(?<=ately\s)|(?<=round\s))(?<!\bin\sabout\s){_MILITARY}"
+        rf"(?:{_ZONE}|(?=[,.;)](?!\d)|\s(?:on|and|the)\b))",
     )
 ]
 

@@ -1,19 +1,24 @@
 """The second stage: fill the database from a schema. Nothing here samples or learns."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.lexicon import FAMILIES
+from implicata.schema.ranking import Candidate, align, rank
 from implicata.schema.votes import LEAST_SUPPORT, Ballot
 
 EVIDENCE = {"incident_id": "str", "attribute": "str", "value": "str", "value_id": "int64", "mention": "int64"}
 EVIDENCE |= {"doc_id": "str", "story": "str", "sentence": "int64", "start": "int64", "end": "int64"}
 EVIDENCE |= {"text": "str", "context": "str", "weight": "float64", "support": "float64", "type": "str"}
 EVIDENCE |= {"number": "float64", "sentence_start": "int64", "sentence_end": "int64"}
+EVIDENCE |= {"published": "int64", "bearer": "int64"}
 CELLS = ["incident_id", "attribute", "rank", "value", "confidence", "doc_id", "start", "end", "text"]
 CELLS += ["status", "type", "number", "reports", "value_id", "mention"]
-CELL = ["attribute", "incident_id"]
+RANKED = {"row": "int64", "rank": "int64", "confidence": "float64", "status": "str", "reports": "int64"}
+EVEN_ODDS, SUPPORT_POWER, SHARE_POWER = 3.0, 1.0, 2.0
 
 
 def weigh_evidence(schema: Schema, ballots: dict[str, Ballot]) -> pd.DataFrame:
@@ -38,24 +43,57 @@ def _evidence(attribute: Attribute, ballot: Ballot) -> pd.DataFrame:
 
 
 def fill_cells(evidence: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    """One row for each value of each cell, best first, with the mention that shows it best."""
-    place = {attribute.name: at for at, attribute in enumerate(schema.attributes)}
-    value = evidence.groupby(["attribute", "value_id"], sort=False)
-    table = evidence.assign(
-        reports=value["story"].transform("nunique"),
-        place=evidence["attribute"].map(place),
-        first=value["mention"].transform("min"),
+    """One row for each value of each cell, best first, with the mention that shows it best.
+
+    `status` is "best" for rank 1, "also" for another true value, and "rival" for one that competes.
+    """
+    found = _candidates(evidence)
+    groups = defaultdict(list)
+    for attribute in schema.attributes:
+        groups[attribute.group].append(attribute)
+        for cell in found[attribute.name].values():
+            rank(cell, attribute)
+    for attributes in (members for group, members in groups.items() if group):
+        for incident in {incident for attribute in attributes for incident in found[attribute.name]}:
+            align([found[attribute.name].get(incident, []) for attribute in attributes], attributes)
+    rows = [
+        (candidate.row, at, _confidence(candidate, cell), candidate.status, len(candidate.stories))
+        for attribute in schema.attributes
+        for _, cell in sorted(found[attribute.name].items())
+        for at, candidate in enumerate(cell, start=1)
+    ]
+    ranked = pd.DataFrame(rows, columns=list(RANKED)).astype(RANKED)
+    return evidence.iloc[ranked["row"]].reset_index(drop=True).join(ranked)[CELLS]
+
+
+def _candidates(evidence: pd.DataFrame) -> dict[str, dict[str, list[Candidate]]]:
+    """The values of each attribute and incident."""
+    cells: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+    known: dict[tuple[str, int], Candidate] = {}
+    names = "attribute incident_id value_id support number weight published story bearer".split()
+    for row, line in enumerate(zip(*(evidence[name].tolist() for name in names), strict=True)):
+        attribute, incident, value_id, support, number, weight, published, story, bearer = line
+        if (candidate := known.get((attribute, value_id))) is None:
+            candidate = known[attribute, value_id] = Candidate(value_id, support, number, row, weight)
+            cells[attribute][incident].append(candidate)
+        if weight > candidate.weight:
+            candidate.row, candidate.weight = row, weight
+        candidate.latest = max(candidate.latest, published)
+        candidate.stories.add(story)
+        if bearer >= 0:
+            candidate.bearers.add(bearer)
+    return cells
+
+
+def _confidence(candidate: Candidate, cell: list[Candidate]) -> float:
+    """More support raises the odds that a value is right, and support for its rivals lowers them."""
+    rivals = sum(c.support for c in cell if c is not candidate and "rival" in (c.status, candidate.status))
+    odds = (
+        EVEN_ODDS
+        * candidate.support**SUPPORT_POWER
+        * (candidate.support / (candidate.support + rivals)) ** SHARE_POWER
     )
-    table = table.sort_values(
-        ["place", "incident_id", "support", "first", "weight", "mention"],
-        ascending=[True, True, False, True, False, True],
-    ).drop_duplicates(["attribute", "value_id"], ignore_index=True)
-    cell = table.groupby(CELL, sort=False)
-    rank = cell.cumcount() + 1
-    share = table["support"] / cell["support"].transform("sum")
-    confidence = (share * (1 - np.exp(-table["support"]))).round(3)
-    status = np.where(rank == 1, "best", "rival")
-    return table.assign(rank=rank, confidence=confidence, status=status)[CELLS].astype({"status": "str"})
+    return round(odds / (1 + odds), 3)
 
 
 def records(cells: pd.DataFrame, schema: Schema, incidents: pd.DataFrame) -> pd.DataFrame:

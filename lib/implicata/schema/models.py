@@ -14,6 +14,7 @@ SUPPORT = 0.005  # the share of incidents that a context must be seen in, unless
 VALUES_PER_INCIDENT = 10  # of one family: turns the prior on each value into one on an incident
 UNSTATED = 5.0  # an incident's values that no report happens to state
 SHAPE_WEIGHT, SHAPE_MASS = 0.3, 3.0
+SHAPES_SEEN = 30
 WORD_WEIGHT, WORD_MASS = 2.0, 3.0
 
 
@@ -61,9 +62,13 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     words = common["words"].str.split().explode().dropna()
     once = np.unique(contexts, return_index=True)[1]
     mass = gamma_v * VALUES_PER_INCIDENT
+    # A common context's shapes would outweigh all else, although ten say as much as a thousand.
+    sizes = np.bincount(contexts)[contexts]
+    order = pd.Series(contexts).groupby(contexts).cumcount().to_numpy()
+    few = order * SHAPES_SEEN // sizes != (order - 1) * SHAPES_SEEN // sizes
     views = [
         View(contexts, values, groups, mass * chance, mass),
-        _view(contexts, seen["shape"], SHAPE_MASS, SHAPE_WEIGHT),
+        _view(contexts[few], seen["shape"][few], SHAPE_MASS, SHAPE_WEIGHT),
         _view(words.index.to_numpy(np.int64), words, WORD_MASS, WORD_WEIGHT),
         _view(contexts[once], pd.Series(families[once]), 1e-100, 1.0),
     ]

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from implicata.schema.lexicon import COMPANY_ENDINGS, ENTITY_TYPES, MONTHS, NUMBER_SIGNS, STREETS, TITLES
 from implicata.schema.syntax import Reading, Span, Syntax
 
+SHORT_TITLES = frozenset(f"{title}." for title in TITLES)
 LONGEST_NAME = 10  # tokens
+BEFORE_TOWNS = ("in", "near", "of", "from", "outside", "to", "at", "a", "(", ",", ":")
 JOINERS = ("-", "&", "'s", "/")
 
 
@@ -19,7 +21,9 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
     numbered = {
         span.first for span in numerals if span.reading.type == "code" and span.reading.value[0].isdigit()
     }
-    written = set(columns["form"].distinct)
+    written = Counter(
+        dict(zip(columns["form"].distinct, np.bincount(columns["form"].codes).tolist(), strict=True))
+    )
     documents = columns["doc_id"].codes.data
     for first, last in _runs(syntax, _name_words(syntax, numerals)):
         while last >= first and not (form[last][0].isupper() or form[last][0].isdigit()):
@@ -31,10 +35,12 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
             last -= 1 + (last > first + 1 and len(form[last]) <= 3 and form[last].isupper())
         while first <= last and (lower[first] == "the" or not form[first][0].isupper()):
             first += 1
+        first = max([first, *(row + 1 for row in range(first, last) if lower[row] in SHORT_TITLES)])
         if not 0 <= last - first < LONGEST_NAME:
             continue
         if first == last:
-            ordinary = lower[first] in written and (not syntax.entity[first] or last + 1 in numbered)
+            unsure = not syntax.entity[first] or last + 1 in numbered
+            ordinary = written[lower[first]] > (0 if unsure else written[form[first]])
             if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or _is_title(lower[first]):
                 continue
         kind = ENTITY_TYPES.get(syntax.entity[last]) or ENTITY_TYPES.get(syntax.entity[first], "name")
@@ -44,9 +50,17 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
             kind = "place"
         elif _is_title(lower[first - 1]) and last - first < 3:
             kind = "person"
+        elif kind != "place" and _precedes_region(syntax, first, last):
+            kind = "place"
         start, end = syntax.start[first], syntax.end[last]
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
         yield Span(first, last, Reading(start, end, kind, value, kind))
+
+
+def _precedes_region(syntax: Syntax, first: int, last: int) -> bool:
+    """Whether a name stands as the town does in "near Hexham, England"."""
+    opens = syntax.lower[first - 1] in BEFORE_TOWNS or syntax.block[first - 1] != syntax.block[first]
+    return opens and syntax.lower[last + 1] == "," and syntax.entity[last + 2] == "GPE"
 
 
 def _is_title(word: str) -> bool:

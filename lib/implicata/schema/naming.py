@@ -1,18 +1,126 @@
-"""Readable column names, taken from the words of the contexts."""
+"""Readable column names, made from the words that a column's contexts have and the others lack."""
 
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+import pandas as pd
 
 from implicata.schema.columns import Column
+from implicata.schema.contexts import FIRST, OWN_FIRSTS
+from implicata.schema.lexicon import NAME_TYPES
+from implicata.schema.syntax import Syntax
+
+RESERVED = ("incident_id", "item")
+LIGHT_WORDS = frozenset(["be", "have", "do", "get", "people", "no.", "number", "_"])
+CONTENT = ("VERB", "NOUN", "PROPN", "ADJ")
+FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it
+LONGEST_NAME = 40
 
 
-def column_names(columns: Sequence[Column], words: dict[str, str], incidents: dict[str, int]) -> list[str]:
+class Vocabulary:
+    """The usual part of speech of each lemma of a corpus, and its past participle."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        columns = syntax.columns
+        self.syntax, self.codes = syntax, defaultdict(list)
+        for code, lemma in enumerate(columns["lemma"].distinct):
+            self.codes[lemma.lower()].append(code)
+        self.tags = columns["upos"].distinct
+        pairs = columns["lemma"].codes * len(self.tags) + columns["upos"].codes
+        size = len(columns["lemma"].distinct)
+        self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
+        rows = np.flatnonzero(columns["xpos"].where(("VBN", "VBD").__contains__)).tolist()
+        forms = Counter((syntax.xpos[row] == "VBN", syntax.lemma[row], syntax.lower[row]) for row in rows)
+        self.participles = {lemma: form for _, lemma, form in sorted(forms, key=lambda f: (f[0], forms[f]))}
+
+    def tag(self, lemma: str) -> str:
+        return self.tags[self.counts[self.codes[lemma]].sum(0).argmax()] if self.codes[lemma] else ""
+
+
+def column_names(columns: Sequence[Column], clusters: pd.DataFrame, syntax: Syntax) -> list[str]:
+    """A different name for each column. The more useful column has the first choice."""
+    vocabulary, by_context = Vocabulary(syntax), clusters.set_index("context")
+    words, incidents = by_context["words"].to_dict(), by_context["incidents"].to_dict()
+    everywhere: Counter[str] = Counter()
+    for context, line in words.items():
+        everywhere.update(dict.fromkeys(line.split(), incidents[context]))
     names: list[str] = []
     for column in columns:
-        counts: Counter[str] = Counter()
-        for context in column.contexts:
-            for word in words[context].split():
-                counts[word.strip("<>").replace("-", "_")] += incidents[context]
-        name = "_".join([column.attribute.type, *(word for word, _ in counts.most_common(2))])
-        names.append(name if name not in names else f"{name}_{len(names) + 1}")
+        own = {context: (words[context].split(), incidents[context]) for context in column.contexts}
+        offers = [name for name in map(_identifier, _offers(column, own, everywhere, vocabulary)) if name]
+        numbered = (f"{offers[0]}_{number}" for number in count(2))
+        taken = (*names, *RESERVED)
+        free = next((name for name in offers if name not in taken), None)
+        names.append(free or next(name for name in numbered if name not in taken))
     return names
+
+
+def _identifier(name: str) -> str:
+    words = dict.fromkeys(re.findall(r"[^\W_]+", name.casefold()))
+    return "_".join(words)[:LONGEST_NAME].strip("_")
+
+
+def _offers(
+    column: Column,
+    contexts: dict[str, tuple[list[str], int]],
+    everywhere: Counter[str],
+    vocabulary: Vocabulary,
+) -> Iterator[str]:
+    """Names for one column, best first."""
+    kind, fair = column.attribute.type, FAIR_SHARE * (column.winners >= 0).sum()
+    own: Counter[str] = Counter()
+    example: dict[str, str] = {}
+    for context, (words, incidents) in sorted(contexts.items(), key=lambda item: -item[1][1]):
+        own.update(dict.fromkeys(words, incidents))
+        example = dict.fromkeys(words, context) | example
+        label, colon, _ = context.partition(" : ")
+        if colon and incidents >= fair:
+            yield label
+    yield from (first for first in OWN_FIRSTS if any(c.startswith(f"{FIRST}{first})") for c in contexts))
+    thing = _thing(column, contexts)
+    for word in sorted(own, key=lambda word: -(own[word] ** 1.5) / everywhere[word] ** 0.5)[:8]:
+        lemma = word.strip("<>")
+        if word in ("(designation)", "(maker)"):
+            yield word
+        elif (
+            lemma not in LIGHT_WORDS
+            and lemma != thing
+            and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT
+        ):
+            if own[word] >= fair / 2 or not any(c.startswith(FIRST) for c in contexts):
+                yield _phrase(thing, kind, word, example[word].split(), vocabulary)
+    yield f"first {thing}" if any(c.startswith(FIRST) for c in contexts) else thing
+
+
+def _thing(column: Column, contexts: dict[str, tuple[list[str], int]]) -> str:
+    """What the values are: the noun that is counted, the unit of a measure, or else the type."""
+    kind = column.attribute.type
+    if kind == "count":
+        nouns: Counter[str] = Counter()
+        for context, (words, incidents) in contexts.items():
+            after = context.partition("[N] ")[2].split()[:1]
+            nouns.update({noun: incidents for noun in after if noun in words})
+        return nouns.most_common(1)[0][0] if nouns else "number"
+    if kind == "code" and column.usual_shape.isdigit():
+        return "number"
+    return (column.usual_shape or kind) if kind == "measure" else "amount" if kind == "money" else kind
+
+
+def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vocabulary) -> str:
+    negation, _, lemma = word.strip("<>").rpartition("not-")
+    negation = "not " if "not-" in word else ""
+    at = context.index(lemma) if lemma in context else len(context)
+    before, after = context[max(at - 1, 0) : at], context[at + 1 : at + 2]
+    tag = "VERB" if word[0] == "<" or word[-1] == ">" else vocabulary.tag(lemma)
+    if tag == "VERB":
+        past = vocabulary.participles.get(lemma, f"{lemma.removesuffix('e')}ed")
+        if word[0] == "<" and kind != "count":
+            return f"{thing} {'that' if kind != 'person' and kind != 'age' else 'who'} {negation}{past}"
+        linked = kind in NAME_TYPES and after and vocabulary.tag(after[0]) == "ADP"
+        return f"{thing} {negation}{past} {after[0] if linked else ''}"
+    if kind == "count" and thing != "number":
+        return f"{thing} {before[0] if before and vocabulary.tag(before[0]) == 'ADP' else ''} {lemma}"
+    return f"{lemma} {'name' if kind == 'person' else thing}"

@@ -15,6 +15,7 @@ DATE_WORDS = frozenset([*MONTH_NUMBERS, *lexicon.WEEKDAYS, *lexicon.DAYS_AGO])
 OPENERS = DATE_WORDS | lexicon.SMALL_NUMBERS | set(lexicon.SCALES) | set(lexicon.CURRENCIES)
 DIGIT = re.compile(r"\d")
 YEARS = range(1800, 2100)
+LONG_NUMBER = 5  # digits
 ADDRESS_WORDS = 4
 LONGEST_CODE = 12  # tokens
 
@@ -103,23 +104,39 @@ def _bare_number(syntax: Syntax, span: Span, written: str) -> Span | None:
     if address := _address(syntax, span):
         return address
     counts_things = xpos[last + 1] == "NNS" and syntax.head[last] == last + 1
-    label = first - 1
-    while lower[label] in (":", ".", "#") and first - label < 3:
-        label -= 1
-    numbered = before == "#" or (lower[label] in lexicon.NUMBER_SIGNS and not counts_things)
-    year = int(number) in YEARS and len(written) == 4 and not counts_things
-    capital = bool(before) and syntax.form[first - 1][0].isupper() and upos[first - 1] in ("PROPN", "NOUN")
-    if (
-        numbered
-        or written[0] == "0" != written
-        or (capital and not counts_things and before not in DATE_WORDS)
-    ):
+    if _is_labelled(syntax, first, counts_things) or written[0] == "0" != written:
         return Span(first, last, code(start, end, written))
+    year = int(number) in YEARS and len(written) == 4 and not counts_things
     if year:
         return Span(first, last, Reading(start, end, "date", written, "year"))
-    if len(written) > 2 and before == lower[syntax.head[first]] and upos[first - 1] == "NOUN":
+    if (
+        len(written) > 1
+        and upos[first - 1] == "NOUN"
+        and before
+        and not counts_things
+        and syntax.head[last] < first
+    ):
         return Span(first, last, code(start, end, written))  # "room 214"
+    if len(written) >= LONG_NUMBER and not counts_things:
+        return Span(first, last, code(start, end, written))  # a count so large has commas
     return span
+
+
+def _is_labelled(syntax: Syntax, row: int, counts_things: bool) -> bool:
+    """Whether a number follows a number sign or a capitalised noun, as in "No. 12" and "Route 66"."""
+    lower, label = syntax.lower, row - 1
+    while lower[label] in (":", ".", "is", "was") and row - label < 3:
+        label -= 1
+    if lower[label] in lexicon.NUMBER_SIGNS and syntax.block[label] == syntax.block[row]:
+        return lower[label] in ("#", "no.") or not counts_things
+    label = row - 1 - (lower[row - 1] == "." and syntax.form[row - 2].isupper() and len(lower[row - 2]) <= 3)
+    noun = syntax.form[label][:1].isupper() and syntax.upos[label] in ("PROPN", "NOUN")
+    if not noun or syntax.block[label] != syntax.block[row] or _stem(lower[label]) in DATE_WORDS:
+        return False
+    # Taggers take the verb of "Route 66 closes" for a plural.
+    return not counts_things or (
+        syntax.entity[label] != "GPE" and syntax.lemma[row + 1] not in lexicon.PERSON_NOUNS
+    )
 
 
 def _address(syntax: Syntax, span: Span) -> Span | None:

@@ -18,14 +18,14 @@ OTHER_VALUE = "_"
 
 
 class Paths:
-    """Walks one corpus. `is_value` marks the rows of names and numerals, which a path never spells out."""
+    """Walks one corpus. `types` marks the rows of values, which a path never spells out."""
 
-    def __init__(self, syntax: Syntax, is_value: list[bool]) -> None:
-        self.syntax, self.is_value = syntax, is_value
+    def __init__(self, syntax: Syntax, types: list[str]) -> None:
+        self.syntax, self.types = syntax, types
 
     def noun(self, row: int) -> str:
         lemma = self.syntax.lemma[row]
-        return OTHER_VALUE if self.is_value[row] else "people" if lemma in PERSON_NOUNS else lemma
+        return OTHER_VALUE if self.types[row] else "people" if lemma in PERSON_NOUNS else lemma
 
     def preposition(self, row: int) -> str:
         return self.syntax.lower[self.syntax.child(row, "case")]
@@ -104,7 +104,7 @@ class Paths:
         return syntax.xpos[verb] == "VBN" or syntax.deprel[verb] == "acl" or syntax.in_headline(verb)
 
     def _verb(self, row: int) -> str:
-        return OTHER_VALUE if self.is_value[row] else self.syntax.lemma[row]
+        return OTHER_VALUE if self.types[row] else self.syntax.lemma[row]
 
     def _completions(self, verb: int) -> tuple[str, str]:
         """A predicate's negation, and the adjective that completes it ("found guilty")."""
@@ -150,7 +150,7 @@ class Paths:
         if relation == "obl" and self.preposition(row) == "as":
             nouns += [at for at in syntax.children(head) if syntax.deprel[at] in ("obj", "nsubj:pass")]
         for noun in nouns:
-            if syntax.upos[noun] in ("NOUN", "PROPN") and not self.is_value[noun]:
+            if syntax.upos[noun] in ("NOUN", "PROPN") and not self.types[noun]:
                 kind = syntax.deprel[noun - 1] == "compound" and syntax.upos[noun - 1] == "NOUN"
                 yield _joined(syntax.lemma[noun - 1] if kind else "", syntax.lemma[noun])
 

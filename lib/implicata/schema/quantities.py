@@ -98,6 +98,7 @@ def code_at(text: str, at: int) -> Reading | None:
 
 
 def code(start: int, end: int, written: str) -> Reading:
-    """A reading of a code. Its shape has an A for each run of letters and a 9 for each run of digits."""
+    """A reading of a code. Its shape has an A for each run of letters and a 9 for every two digits."""
     value = re.sub(f"[{_DASH}]", "-", " ".join(written.split()))
-    return Reading(start, end, "code", value, RUNS.sub(lambda run: "9" if run["digits"] else "A", value))
+    shape = RUNS.sub(lambda run: "9" * min((len(run[0]) + 1) // 2, 3) if run["digits"] else "A", value)
+    return Reading(start, end, "code", value, shape)

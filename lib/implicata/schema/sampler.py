@@ -21,7 +21,7 @@ class Observations(NamedTuple):
 
     offsets: Integers
     features: Integers
-    counts: Floats
+    counts: Integers
     priors: Floats  # one a feature
     powers: Floats  # one a feature: positive for an outcome, negative for a total
 
@@ -64,9 +64,7 @@ def observe(views: Sequence[View], contexts: int) -> Observations:
     keys, counts = np.unique(np.concatenate(rows) * width + np.concatenate(columns), return_counts=True)
     owners, features = np.divmod(keys, max(width, 1))
     offsets = np.searchsorted(owners, np.arange(contexts + 1))
-    return Observations(
-        offsets, features, counts.astype(float), np.concatenate(priors), np.concatenate(powers)
-    )
+    return Observations(offsets, features, counts, np.concatenate(priors), np.concatenate(powers))
 
 
 def conditional(
@@ -109,12 +107,12 @@ def run_chain(
 
     generator = np.random.default_rng(seed)
     contexts = len(observations.offsets) - 1
-    state = sweep.empty_state(observations)
+    state = sweep.empty_state(observations, gamma_a if attributes else 0.0)
     samples, log_probability, used = [], [], []
     total = 0.0
     for number in range(-burn_in, sweeps):
         order, draws = generator.permutation(contexts), generator.random(contexts)
-        total += sweep.sweep(*observations, *state, order, draws, attributes, float(gamma_a))
+        total += sweep.sweep(*observations[:3], state, order, draws, attributes, float(gamma_a))
         log_probability.append(total)
         used.append(np.count_nonzero(state.sizes))
         if number >= 0 and number % thin == 0:

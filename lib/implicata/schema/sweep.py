@@ -2,6 +2,7 @@
 
 A feature is held by few attributes, so each feature keeps a short list of (attribute, count). A draw
 visits those lists alone: every other attribute explains the feature exactly as an empty one does.
+Counts are whole numbers, so every log-gamma is looked up in a table.
 """
 
 import math
@@ -16,111 +17,95 @@ NEGLIGIBLE = -30.0  # a label whose log-odds are lower has under one chance in 1
 
 
 class State(NamedTuple):
-    """The labels and their counts. Feature f's list begins at `starts[f]` and has `lengths[f]` entries."""
+    """The labels and their counts, as flat arrays."""
 
     labels: Integers
     sizes: Integers
-    starts: Integers
-    lengths: Integers
+    starts: Integers  # feature f's list begins at starts[f] in `holders` and `held`, and ends at ends[f]
+    ends: Integers
     holders: Integers
-    held: Floats
+    held: Integers
+    pages: Integers  # log_gamma[pages[f] + n] is power * log Gamma(prior + n), up to a constant
+    log_gamma: Floats
+    log_sizes: Floats  # the prior's weight for a label that n other contexts have
     scores: Floats  # room to work in
 
 
-def empty_state(observations: Observations) -> State:
-    """No context has a label yet."""
-    contexts, entries = len(observations.offsets) - 1, len(observations.features)
-    room = np.bincount(observations.features, minlength=len(observations.priors))
+def empty_state(observations: Observations, smoothing: float) -> State:
+    """No context has a label yet. `smoothing` is what the prior adds to the size of each label in use."""
+    offsets, features, counts, priors, powers = observations
+    contexts = len(offsets) - 1
+    room = np.bincount(features, minlength=len(priors))
+    lengths = np.bincount(features, counts, len(priors)).astype(np.int64) + 1
+    pages = np.cumsum(lengths) - lengths
+    owners = np.repeat(np.arange(len(priors)), lengths)
+    steps = powers[owners] * np.log(priors[owners] + (np.arange(len(owners)) - pages[owners]))
     return State(
         labels=np.full(contexts, -1, dtype=np.int64),
         sizes=np.zeros(contexts, dtype=np.int64),
         starts=np.cumsum(room) - room,
-        lengths=np.zeros_like(room),
-        holders=np.zeros(entries, dtype=np.int64),
-        held=np.zeros(entries),
+        ends=np.cumsum(room) - room,
+        holders=np.zeros_like(features),
+        held=np.zeros_like(features),
+        pages=pages,
+        log_gamma=np.cumsum(steps) - steps,
+        log_sizes=np.append(-np.inf, np.log(np.arange(1, contexts + 1) + smoothing)),
         scores=np.zeros(contexts),
     )
-
-
-@njit(cache=True, nogil=True)
-def _log_rising(base: float, count: float) -> float:
-    """log(base (base + 1) ... (base + count - 1)); most counts are 1."""
-    return math.log(base) if count == 1.0 else math.lgamma(base + count) - math.lgamma(base)
-
-
-@njit(cache=True, nogil=True)
-def _tally(
-    feature: int,
-    label: int,
-    count: float,
-    starts: Integers,
-    lengths: Integers,
-    holders: Integers,
-    held: Floats,
-) -> None:
-    at, end = starts[feature], starts[feature] + lengths[feature]
-    while at < end and holders[at] != label:
-        at += 1
-    if at == end:
-        holders[at], held[at] = label, count
-        lengths[feature] += 1
-    elif held[at] + count == 0.0:
-        holders[at], held[at] = holders[end - 1], held[end - 1]
-        lengths[feature] -= 1
-    else:
-        held[at] += count
 
 
 @njit(cache=True, nogil=True)
 def sweep(
     offsets: Integers,
     features: Integers,
-    counts: Floats,
-    priors: Floats,
-    powers: Floats,
-    labels: Integers,
-    sizes: Integers,
-    starts: Integers,
-    lengths: Integers,
-    holders: Integers,
-    held: Floats,
-    scores: Floats,
+    counts: Integers,
+    state: State,
     order: Integers,
     draws: Floats,
     attributes: int,
     gamma_a: float,
 ) -> float:
     """Draw a new label for each context in `order`; return the change in the joint log-probability."""
-    change, used, top = 0.0, 0, 0
-    for label in range(len(sizes)):
-        if sizes[label]:
-            used, top = used + 1, label + 1
-    smoothing = gamma_a if attributes else 0.0
+    labels, sizes, starts, ends, holders, held, pages, log_gamma, log_sizes, scores = state
+
+    def tally(context: int, label: int, sign: int) -> None:
+        sizes[label] += sign
+        for entry in range(offsets[context], offsets[context + 1]):
+            feature, count = features[entry], sign * counts[entry]
+            at, end = starts[feature], ends[feature]
+            while at < end and holders[at] != label:
+                at += 1
+            if at == end:
+                holders[at], held[at], ends[feature] = label, count, end + 1
+            elif held[at] + count == 0:
+                holders[at], held[at], ends[feature] = holders[end - 1], held[end - 1], end - 1
+            else:
+                held[at] += count
+
+    change, top = 0.0, len(sizes)
     for context in order:
         old = labels[context]
-        first, last = offsets[context], offsets[context + 1]
         if old >= 0:
-            sizes[old] -= 1
-            used -= sizes[old] == 0
-            for entry in range(first, last):
-                _tally(features[entry], old, -counts[entry], starts, lengths, holders, held)
+            tally(context, old, -1)
 
         # One empty label stands for them all; a context that was alone keeps its own.
         fresh = old if old >= 0 and sizes[old] == 0 else 0
         while sizes[fresh]:
             fresh += 1
-        top = max(top, fresh + 1)
+        while top and not sizes[top - 1]:
+            top -= 1
+        top, used = max(top, fresh + 1), 0
         for label in range(top):
-            scores[label] = math.log(sizes[label] + smoothing) if sizes[label] else -math.inf
+            scores[label] = log_sizes[sizes[label]]
+            used += sizes[label] > 0
         if not attributes or used < attributes:
             scores[fresh] = math.log(gamma_a * (attributes - used if attributes else 1))
-        for entry in range(first, last):
-            feature, count = features[entry], counts[entry]
-            if lengths[feature]:
-                prior, power = priors[feature], powers[feature]
-                alone = _log_rising(prior, count)
-                for at in range(starts[feature], starts[feature] + lengths[feature]):
-                    scores[holders[at]] += power * (_log_rising(prior + held[at], count) - alone)
+        for entry in range(offsets[context], offsets[context + 1]):
+            feature = features[entry]
+            before, after = pages[feature], pages[feature] + counts[entry]
+            alone = log_gamma[after] - log_gamma[before]
+            for at in range(starts[feature], ends[feature]):
+                scores[holders[at]] += log_gamma[after + held[at]] - log_gamma[before + held[at]] - alone
 
         best, total = -math.inf, 0.0
         for label in range(top):
@@ -135,8 +120,5 @@ def sweep(
 
         change += scores[new] - (scores[old] if old >= 0 else 0.0)
         labels[context] = new
-        used += sizes[new] == 0
-        sizes[new] += 1
-        for entry in range(first, last):
-            _tally(features[entry], new, counts[entry], starts, lengths, holders, held)
+        tally(context, new, 1)
     return change

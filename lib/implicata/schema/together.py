@@ -8,9 +8,7 @@ TOGETHER = ["incident_id", "item", "attribute", "value", "doc_id", "start", "end
 def stated_together(cells: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
     """One row a value. The rows of one `item` of an incident describe one person or thing."""
     true = cells[cells["status"] != "rival"].dropna(subset="value_id").astype({"value_id": "int64"})
-    guests = values[values["host"] >= 0]
-    guests = guests.assign(bearer=values["value_id"].to_numpy()[guests["host"].to_numpy()])
-    guests = guests[guests["bearer"].isin(true["value_id"])].merge(true[["attribute", "value_id"]])
+    guests = values[values["bearer"].isin(true["value_id"])].merge(true[["attribute", "value_id"]])
     times = guests.groupby(["bearer", "attribute", "value_id"])["story"].transform("nunique")
     guests = guests.loc[times.sort_values(ascending=False, kind="stable").index]
     guests = guests.drop_duplicates(["bearer", "attribute"])

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 from implicata.schema.lexicon import COMPANY_ENDINGS, FAMILIES, MONTHS, NAME_TYPES, WEEKDAYS
@@ -18,6 +19,7 @@ def pair_values(mentions: pd.DataFrame, incidents: pd.DataFrame) -> pd.DataFrame
     """Add `incident_id`, `story` and `value_id`, and write each value of an incident in its fullest form.
 
     A value is a pair of a string and an incident, as in the paper: 49 in one incident is not 49 in another.
+    `bearer` is the `value_id` of the mention's host, or -1.
     """
     table = mentions.merge(incidents[["doc_id", "incident_id", "story"]], on="doc_id", how="left")
     stated = list(zip(*(table[name].tolist() for name in ("incident_id", "type", "value")), strict=True))
@@ -33,6 +35,7 @@ def pair_values(mentions: pd.DataFrame, incidents: pd.DataFrame) -> pd.DataFrame
     ]
     table = table.assign(type=[k for k, _ in unified], value=[v for _, v in unified], value_id=value_ids)
     table = table.astype({"type": "str", "value": "str", "value_id": "int64"})
+    table["bearer"] = np.append(value_ids, -1).astype("int64")[table["host"].to_numpy()]
     return table.assign(shape=table["shape"].mask(table["shape"].isin(NAME_TYPES), table["type"]))
 
 

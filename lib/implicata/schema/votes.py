@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
+from implicata.schema.contexts import FIRST
 from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Floats, Integers
 
 UNKNOWN_SHAPE = 0.5
 REPEATS = 0.5  # the power that a report's total is raised to: saying a thing twice is not twice the proof
 LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
-LEAST_SUPPORT = 0.6
+LEAST_SUPPORT = 0.45
 LEAD = 0.5
 
 
@@ -38,10 +39,13 @@ class Ballot:
         self.mentions = seen.iloc[_firsts(self.mention_of_sighting)]
         self.value_of_mention = pd.factorize(self.mentions["value_id"])[0]
         self.values = self.mentions.iloc[_firsts(self.value_of_mention)]
+        self.string_of_value = pd.factorize(self.values["value"])[0]
         self.incident_of_value = pd.factorize(self.values["incident_id"])[0]
         self.incidents = int(self.incident_of_value.max(initial=-1)) + 1
         self.shape_of_mention, shapes = pd.factorize(self.mentions["shape"])
         self.shapes: list[str] = shapes.tolist()
+        self.type_of_mention, types = pd.factorize(self.mentions["type"])
+        self.types: list[str] = types.tolist()
 
         # A telling is one report's statement of one value. Of the copies of a story, the fullest counts.
         self.telling_of_mention = (
@@ -52,7 +56,11 @@ class Ballot:
         self.value_of_claim = self.value_of_mention[_firsts(self.telling_of_mention)][
             _firsts(self.claim_of_telling)
         ]
-        self.lead = 1 + LEAD / (1 + self.mentions["sentence"].to_numpy() / 2)
+        self.sentence = self.mentions["sentence"].to_numpy()
+        self.lead = 1 + LEAD / (1 + self.sentence / 2)
+        self.is_first = np.array([context.startswith(FIRST) for context in self.contexts])
+        stories = self.mentions.groupby("incident_id", sort=False)["story"].nunique()
+        self.stories_of_incident = stories.to_numpy()
 
         words = seen["words"].iloc[_firsts(self.context_of_sighting)].tolist()
         self.words: dict[str, list[int]] = {}
@@ -65,7 +73,10 @@ class Ballot:
         weights = np.zeros(len(self.contexts))
         for word, weight in sorted(attribute.words.items(), key=lambda item: item[1]):
             weights[self.words.get(word, [])] = weight
-        for context, weight in attribute.contexts.items():
+        return self._listed(attribute.contexts, weights)
+
+    def _listed(self, listed: dict[str, float], weights: Floats) -> Floats:
+        for context, weight in listed.items():
             if context in self.contexts:
                 weights[self.contexts[context]] = weight
         return weights
@@ -74,7 +85,9 @@ class Ballot:
         unknown = UNKNOWN_SHAPE if attribute.shapes else 1.0
         fit = np.array([attribute.shapes.get(shape, unknown) for shape in self.shapes])
         sightings = self.context_weights(attribute)[self.context_of_sighting]
+        doubts = self._listed(attribute.doubts, np.zeros(len(self.contexts)))[self.context_of_sighting]
         mentions = largest(self.mention_of_sighting, sightings) * fit[self.shape_of_mention]
+        mentions *= 1 - largest(self.mention_of_sighting, doubts)
         mentions[mentions < LEAST_WEIGHT] = 0.0
         return Votes(sightings, mentions, self.support(mentions))
 
@@ -82,6 +95,11 @@ class Ballot:
         """Add up the mentions of each value, each story once."""
         tellings = np.bincount(self.telling_of_mention, (weights * self.lead) ** (1 / REPEATS)) ** REPEATS
         return np.bincount(self.value_of_claim, largest(self.claim_of_telling, tellings))
+
+    def stories(self, weights: Floats) -> Floats:
+        """How many stories have a mention of each value with any weight."""
+        tellings = np.bincount(self.telling_of_mention, weights)
+        return np.bincount(self.value_of_claim, np.bincount(self.claim_of_telling, tellings) > 0)
 
     def winners(self, support: Floats) -> Integers:
         """Each incident's best value, the first stated of equals, or -1 where none has enough support."""

@@ -1,4 +1,8 @@
-"""Turn one cluster of contexts into an attribute: how far each context, word and shape can be trusted."""
+"""Turn one cluster of contexts into an attribute: how far each context, word and shape can be trusted.
+
+There are no labels to tell. A context is trusted as far as the values that it gives are backed by the
+other mentions of the same incident.
+"""
 
 import numpy as np
 import pandas as pd
@@ -8,26 +12,27 @@ from implicata.schema.sampler import Floats
 from implicata.schema.votes import LEAST_WEIGHT, Ballot, Votes, largest
 
 TRUST = 0.7  # in a context of the cluster, before its values are compared with the others'
-TRUST_SIGHTINGS = 4.0
-WORD_TRUST = 0.7
+PRIOR_SIGHTINGS = 4.0  # how many comparisons it takes to move that trust halfway
+UNOPPOSED = 0.3  # what a sighting counts for if no other mention speaks
 WORD_SIGHTINGS = 1.0
+DOUBT_PRIOR = 2.0
+LEAST_DOUBT = 0.3
 SHAPE_POWER = 0.5
 DIGITS = 3
 
 
 def plain_attribute(ballot: Ballot, contexts: list[str]) -> Attribute:
     """The paper's attribute: a set of contexts, all equal."""
-    attribute = Attribute("", "", dict.fromkeys(contexts, 1.0))
-    return Attribute("", usual_type(ballot, ballot.votes(attribute)), attribute.contexts)
+    weights = dict.fromkeys(contexts, 1.0)
+    return Attribute("", usual_type(ballot, ballot.votes(Attribute("", "", weights))), weights)
 
 
 def usual_type(ballot: Ballot, votes: Votes) -> str:
-    types = ballot.mentions["type"].iloc[np.flatnonzero(votes.mentions)].value_counts()
-    return str(types.index[0] if len(types) else ballot.mentions["type"].iloc[0])
+    return ballot.types[np.bincount(ballot.type_of_mention, votes.mentions).argmax()]
 
 
 class Weigher:
-    """Weighs the clusters of one family. `sampled` is the number of incidents of each sampled context."""
+    """Weighs the clusters of one family. `sampled` has the number of incidents of each sampled context."""
 
     def __init__(self, ballot: Ballot, sampled: pd.Series) -> None:
         self.ballot, self.names = ballot, np.array(list(ballot.contexts), dtype=object)
@@ -40,52 +45,72 @@ class Weigher:
     def attribute(self, contexts: list[str]) -> Attribute:
         ballot = self.ballot
         inside = np.zeros(len(self.names), dtype=bool)
-        inside[[ballot.contexts[context] for context in contexts]] = True
+        inside[[ballot.contexts[context] for context in contexts if context in ballot.contexts]] = True
         votes = ballot.votes(Attribute("", "", dict.fromkeys(contexts, TRUST)))
-        agreed, compared = self._agreement(votes)
-        trust = (agreed + TRUST * TRUST_SIGHTINGS) / (compared + TRUST_SIGHTINGS)
+        backed, compared = self._backing(votes)
+        trust = self._trust(inside, backed, compared)
+        words = self._word_weights(trust)
 
-        say = self.say[self.context_of_pair]
-        own = np.bincount(self.word_of_pair, say * (trust * inside)[self.context_of_pair], len(self.words))
-        words = (
-            WORD_TRUST / TRUST * own / (np.bincount(self.word_of_pair, say, len(self.words)) + WORD_SIGHTINGS)
-        )
-        words[words < LEAST_WEIGHT] = 0.0
+        # Outside the cluster a context has the weight of its words, unless its values speak against it.
         by_word = largest(self.context_of_pair, words[self.word_of_pair], len(self.names))
-        outside = np.minimum(by_word, (agreed + by_word * TRUST_SIGHTINGS) / (compared + TRUST_SIGHTINGS))
-        weights = np.where(inside, trust, outside)
+        outside = (self._sums(backed) + by_word * PRIOR_SIGHTINGS) / (self._sums(compared) + PRIOR_SIGHTINGS)
         listed = inside | ((self.say > 0) & (outside < by_word))
+        doubts = self._doubts(votes, backed, compared) * ~inside
 
         shapes = np.bincount(ballot.shape_of_mention, votes.mentions)
-        lift = (shapes + self.shape_share) / (shapes.sum() + 1) / self.shape_share
-        fit = np.minimum(lift, 1.0) ** SHAPE_POWER
+        lift = (shapes + 1) / (shapes.sum() * self.shape_share + 1)
         return Attribute(
             name="",
             type=usual_type(ballot, votes),
-            contexts=_weighted(self.names[listed], weights[listed]),
-            words=_weighted(self.words[words > 0], words[words > 0]),
-            shapes=_weighted(np.array(ballot.shapes), fit),
+            contexts=_weighted(self.names, np.where(inside, trust, outside), listed),
+            words=_weighted(self.words, words, words > 0),
+            doubts=_weighted(self.names, doubts, doubts >= LEAST_DOUBT),
+            shapes=_weighted(np.array(ballot.shapes), np.minimum(lift, 1.0) ** SHAPE_POWER, lift > 0),
         )
 
-    def _agreement(self, votes: Votes) -> tuple[Floats, Floats]:
-        """For each context, how often the incident's other mentions back its value, and how often they speak."""
-        ballot = self.ballot
+    def _sums(self, by_sighting: Floats) -> Floats:
+        return np.bincount(self.ballot.context_of_sighting, by_sighting, len(self.names))
+
+    def _backing(self, votes: Votes) -> tuple[Floats, Floats]:
+        """For each sighting: how far the incident's other mentions back its value, and whether any speaks."""
+        ballot, incidents = self.ballot, self.ballot.incident_of_value
         totals = np.bincount(ballot.value_of_mention, votes.mentions)
-        top = largest(ballot.incident_of_value, totals)[ballot.incident_of_value]
+        top = largest(incidents, totals)[incidents]
         leads = totals == top
-        tied = np.bincount(ballot.incident_of_value, leads)[ballot.incident_of_value] > 1
-        second = largest(ballot.incident_of_value, totals * ~leads)[ballot.incident_of_value]
-        rival = np.where(leads & ~tied, second, top)[ballot.value_of_mention]
+        alone = leads & (np.bincount(incidents, leads)[incidents] == 1)
+        rival = np.where(alone, largest(incidents, totals * ~leads)[incidents], top)[ballot.value_of_mention]
         backing = totals[ballot.value_of_mention] - votes.mentions
         strongest = np.maximum(backing, rival)
-        speaks = strongest > 1e-9
-        backed = np.divide(backing, strongest, out=np.zeros_like(backing), where=speaks)
-        at, size = ballot.mention_of_sighting, len(self.names)
-        return np.bincount(ballot.context_of_sighting, backed[at], size), np.bincount(
-            ballot.context_of_sighting, speaks[at], size
-        )
+        compared = strongest > LEAST_WEIGHT / 2
+        backed = np.divide(backing, strongest, out=np.zeros_like(backing), where=compared)
+        return backed[ballot.mention_of_sighting], compared[ballot.mention_of_sighting].astype(float)
+
+    def _trust(self, inside: np.ndarray, backed: Floats, compared: Floats) -> Floats:
+        contexts, mentions = self.ballot.context_of_sighting, self.ballot.mention_of_sighting
+        # Coming first only decides where no wording does, so it is judged there alone.
+        worded = np.bincount(mentions, (inside & ~self.ballot.is_first)[contexts])[mentions] > 0
+        judged = inside[contexts] & ~(self.ballot.is_first[contexts] & worded)
+        prior = PRIOR_SIGHTINGS + UNOPPOSED * self._sums(judged * (1 - compared))
+        trust = (self._sums(judged * backed) + TRUST * prior) / (self._sums(judged * compared) + prior)
+        # Where incidents have several true values, all the contexts disagree, and none is the worse for it.
+        usual = trust[contexts[judged]].mean()
+        return np.asarray(np.minimum(trust * TRUST / usual, 1.0) * inside)
+
+    def _word_weights(self, trust: Floats) -> Floats:
+        """A word's weight is the mean trust in the sampled contexts that have it."""
+        say, size = self.say[self.context_of_pair], len(self.words)
+        trusted = np.bincount(self.word_of_pair, say * trust[self.context_of_pair], size)
+        weights = trusted / (np.bincount(self.word_of_pair, say, size) + WORD_SIGHTINGS)
+        return np.where(weights < LEAST_WEIGHT, 0.0, weights)
+
+    def _doubts(self, votes: Votes, backed: Floats, compared: Floats) -> Floats:
+        """How much less often a voting mention is backed if it also has this context."""
+        voting = votes.mentions[self.ballot.mention_of_sighting] > 0
+        usual = (backed[voting].sum() + TRUST * PRIOR_SIGHTINGS) / (compared[voting].sum() + PRIOR_SIGHTINGS)
+        expected = self._sums(voting * compared) * usual
+        return np.asarray(1 - (self._sums(voting * backed) + DOUBT_PRIOR) / (expected + DOUBT_PRIOR))
 
 
-def _weighted(keys: np.ndarray, weights: Floats) -> dict[str, float]:
-    order = np.argsort(-weights, kind="stable")
+def _weighted(keys: np.ndarray, weights: Floats, kept: np.ndarray) -> dict[str, float]:
+    order = np.flatnonzero(kept)[np.argsort(-weights[kept], kind="stable")]
     return dict(zip(keys[order].tolist(), weights[order].round(DIGITS).tolist(), strict=True))

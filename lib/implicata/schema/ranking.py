@@ -1,0 +1,83 @@
+"""Put the values of each cell in order, and tell rivals from values that are true as well."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from implicata.schema.attributes import Attribute
+
+REVISED = ("count", "money", "measure", "percent")  # the types whose figures later reports correct
+SUPERSEDED = 0.2  # what is left of a figure's support once later reports give another
+STRONG = 0.45  # the weight of a mention that can revise a figure, or name a further true value
+ALSO = 0.25  # the least support of a further true value, as a share of the best one's
+
+
+@dataclass(slots=True)
+class Candidate:
+    """One value of one cell, with what its evidence says."""
+
+    value_id: int
+    support: float
+    number: float
+    row: int  # of its weightiest mention in the evidence
+    weight: float
+    latest: int = 0
+    stories: set[str] = field(default_factory=set)
+    bearers: set[int] = field(default_factory=set)
+    status: str = "rival"
+
+
+def rank(candidates: list[Candidate], attribute: Attribute) -> None:
+    """Sort one cell's values, which come in the order of their first mention, and give each its status."""
+    if attribute.type in REVISED and not attribute.several:
+        latest = max((c.latest for c in candidates if c.weight >= STRONG), default=0)
+        for candidate in candidates:
+            if 0 < candidate.latest < latest:
+                candidate.support *= SUPERSEDED
+    # Of two counts with equal support the larger is the later: tolls rise.
+    candidates.sort(key=lambda c: (-c.support, -c.number if attribute.type == "count" else 0))
+    best = candidates[0]
+    best.status, borne = "best", set(best.bearers)
+    for candidate in candidates[1:] if attribute.several else ():
+        together = attribute.type in ("person", "age") or candidate.stories & best.stories
+        contradicts = candidate.bearers and candidate.bearers <= borne
+        if (
+            together
+            and not contradicts
+            and candidate.weight >= STRONG
+            and candidate.support >= ALSO * best.support
+        ):
+            candidate.status = "also"
+            borne |= candidate.bearers
+
+
+def align(cells: list[list[Candidate]], attributes: list[Attribute]) -> None:
+    """Make the best values of one incident's group of attributes describe the same person or thing."""
+    stated = defaultdict(list)
+    for at, cell in enumerate(cells):
+        for candidate in cell:
+            for bearer in candidate.bearers:
+                stated[bearer].append((at, candidate))
+    lead = next((at for at, cell in enumerate(cells) if any(c.value_id in stated for c in cell)), None)
+    if lead is None:
+        lead = next((at for at, a in enumerate(attributes) if a.type == "person" and cells[at]), None)
+    if lead is None:
+        return
+    is_person = attributes[lead].type == "person"
+    if is_person:
+        true = [c for c in cells[lead] if c.status != "rival"]
+        _put_first(cells[lead], next((c for c in true if c.value_id in stated), true[0]))
+    bearer = cells[lead][0].value_id
+    for at, cell in enumerate(cells):
+        own = next((candidate for place, candidate in stated.get(bearer, ()) if place == at), None)
+        if at != lead and own:
+            _put_first(cell, own)
+        elif at != lead and is_person:
+            cell[:] = [candidate for candidate in cell if not candidate.bearers]  # another person's
+            if cell:
+                cell[0].status = "best"
+
+
+def _put_first(cell: list[Candidate], chosen: Candidate) -> None:
+    if chosen is not cell[0]:
+        cell[0].status, chosen.status = chosen.status, "best"
+        cell.sort(key=lambda candidate: candidate is not chosen)
