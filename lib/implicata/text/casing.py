@@ -13,7 +13,8 @@ def is_headline(sentence: str) -> bool:
     if sentence.endswith("."):
         return False
     words = WORD.findall(sentence)
-    return len(words) >= SHORTEST_HEADLINE and all(word[0].isupper() for word in words if len(word) > 4)
+    lower = [word for word in words if not word[0].isupper()]
+    return len(words) >= max(SHORTEST_HEADLINE, 2 * len(lower)) and all(len(word) <= 4 for word in lower)
 
 
 class Recaser:
@@ -24,20 +25,19 @@ class Recaser:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        prose = " ".join(line for line in self.text.splitlines() if not is_headline(line.strip()))
+        lines = (line.strip() for line in self.text.splitlines())
+        prose = " ".join(line for line in lines if not line.isupper() and not is_headline(line))
         lower = set(WORD.findall(prose))
         found = (word for name in NAME_IN_SENTENCE.findall(prose) for word in name.split())
         return {word.lower(): word for word in found if word.lower() not in lower}
 
-    def lowered(self, passage: str) -> str:
+    def _lowered(self, passage: str) -> str:
         return WORD.sub(self._lowered_word, UNIT_AFTER_NUMBER.sub(lambda unit: unit[0].lower(), passage))
 
-    def sentence(self, sentence: str, *, shouted: bool) -> str:
+    def sentence(self, sentence: str) -> str:
         """The sentence at the same length, so that offsets hold."""
-        if shouted:
-            return capitalised(sentence, 0)
-        if sentence.isupper() and " " in sentence:
-            return capitalised(self.lowered(sentence), 0)
+        if sentence.isupper() and (" " in sentence or sentence.endswith(".") or self.text.isupper()):
+            return capitalised(self._lowered(sentence), 0)
         if is_headline(sentence):
             lowered = WORD.sub(lambda w: w[0] if w[0].isupper() else self._lowered_word(w), sentence)
             return capitalised(lowered, 0)

@@ -32,7 +32,7 @@ OPENERS = frozenset(
     But And In On At As His Her Their Add Mix Stir Do""".split()
 )
 AFTER_A_TIME = re.compile(
-    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}|Eastern|Central|Pacific|"
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[ECMP][SD]?T|GMT|UTC|Eastern|Central|Pacific|"
     r"(?:Jan|Febr?)(?:uary)?|March|April|May|June|July|Aug(?:ust)?|Oct(?:ober)?|(?:Sept?|Nov|Dec)(?:ember)?"
 )
 LONGEST = 1500  # characters; a parser's time and memory grow faster than a sentence's length
@@ -52,12 +52,10 @@ def sentences(text: str) -> list[Sentence]:
     found = []
     for number, block in enumerate(blocks(plain)):
         passage, offsets = _single_spaced(plain, block.start, block.end)
-        shouted = passage.isupper()
-        if shouted:
-            passage = recaser.lowered(passage)
         for start, end in _spans(passage):
-            cased = recaser.sentence(passage[start:end], shouted=shouted)
-            found.append(Sentence(cased, offsets[start:end], number, block.marker, shouted))
+            written = passage[start:end]
+            cased = recaser.sentence(written)
+            found.append(Sentence(cased, offsets[start:end], number, block.marker, written.isupper()))
     return found
 
 
@@ -104,5 +102,5 @@ def _ends_sentence(passage: str, stop: re.Match[str]) -> bool:
     if re.search(r"(?:\d|°|degrees) ?[CFLgl]$", before):  # "180 C." ends a step; "John C." does not
         return not following[0].isdigit()
     if word in ABBREVIATIONS or DOTTED.fullmatch(last) or (len(last) == 1 and last.isalpha()):
-        return following in OPENERS
+        return capital and following.title() in OPENERS
     return True

@@ -45,7 +45,10 @@ def _between(text: str, start: int, end: int, around: int | None, *, left: bool,
 
 
 def table(rows: pd.DataFrame, caption: str = "", *, limit: int = 200, file: str = "") -> Markup:
-    """A searchable table of the first rows, which says where the others are."""
+    """A searchable table of the first rows, which says where the others are.
+
+    A column of `Markup` needs `dtype=object`, or pandas makes plain text of it.
+    """
     shown = rows.head(limit)
     if any(name is not None for name in shown.index.names) or shown.index.inferred_type == "string":
         shown = shown.reset_index(names=[name or "" for name in shown.index.names], allow_duplicates=True)

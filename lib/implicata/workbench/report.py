@@ -16,6 +16,7 @@ from implicata.workbench.styles import TEMPLATES, stylesheet
 
 PARTS = {"findings": "Findings", "method": "Method", "evaluation": "Evaluation"}
 HIDDEN = frozenset({"parameters", "injected-parameters", "widget"})
+FOLDED = Markup('<details class="code"><summary>code</summary><pre>{}</pre></details>')
 HEADING = re.compile(r"^(#{1,6}) ", re.MULTILINE)
 
 
@@ -39,16 +40,10 @@ MARKDOWN.use(dollarmath_plugin, renderer=_maths, double_inline=True, allow_digit
 def report(title: str, notebooks: list[Any], record: dict[str, Any]) -> str:
     """Cells tagged `findings` or `evaluation` go to those parts, and all others to the method."""
     parts = {name: Part(name, heading) for name, heading in PARTS.items()}
-    for notebook in notebooks:
-        for part in parts.values():
-            cells = [cell for cell in notebook["cells"] if _part_of(cell) == part.name]
-            prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-            top = min(map(len, HEADING.findall(prose)), default=1)
-            for cell in cells:
-                if cell["cell_type"] == "markdown":
-                    part.content.append(_prose(cell["source"], part, top))
-                else:
-                    part.content += _code(cell, folded=part.name != "findings")
+    for part in parts.values():
+        # A job's last notebook holds its main result, which the reader should meet first.
+        for notebook in reversed(notebooks) if part.name == "findings" else notebooks:
+            _add_cells(part, [cell for cell in notebook["cells"] if _part_of(cell) == part.name])
     return page(title, [part for part in parts.values() if part.content], record)
 
 
@@ -80,6 +75,23 @@ def _part_of(cell: Any) -> str | None:
     return None if HIDDEN.intersection(tags) else next((tag for tag in tags if tag in PARTS), "method")
 
 
+def _add_cells(part: Part, cells: list[Any]) -> None:
+    prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    top = min(map(len, HEADING.findall(prose)), default=1)
+    code: list[str] = []  # cells that show nothing are folded together with the next that does
+    for cell in cells:
+        if cell["cell_type"] == "markdown":
+            shown = [_prose(cell["source"], part, top)]
+        else:
+            code.append(cell["source"])
+            shown = list(_outputs(cell))
+        if shown or cell is cells[-1]:
+            if code and part.name != "findings":
+                part.content.append(FOLDED.format("\n\n".join(code)))
+            part.content += shown
+            code = []
+
+
 def _prose(source: str, part: Part, top: int) -> Markup:
     """A notebook's highest headings in this part become h3, under the part's own h2."""
     tokens = MARKDOWN.parse(source)
@@ -96,11 +108,7 @@ def _prose(source: str, part: Part, top: int) -> Markup:
     return Markup(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
 
 
-def _code(cell: Any, *, folded: bool) -> Iterator[Markup]:
-    if folded and cell["source"]:
-        yield Markup('<details class="code"><summary>code</summary><pre>{}</pre></details>').format(
-            cell["source"]
-        )
+def _outputs(cell: Any) -> Iterator[Markup]:
     for output in cell.get("outputs", ()):
         data, metadata = output.get("data", {}), output.get("metadata", {})
         if "image/png" in data:

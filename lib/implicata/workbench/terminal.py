@@ -29,8 +29,9 @@ class TerminalProgress:
                 + (" |{bar:30}|" if live else ",")
                 + " {remaining} left",
             )
-        self.bars[label].update(done - self.bars[label].n)
-        if done >= total:
+        if done < total:
+            self.bars[label].update(done - self.bars[label].n)
+        else:
             self.bars.pop(label).close()
 
 

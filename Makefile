@@ -1,0 +1,41 @@
+BIN := .venv/bin
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null)))
+READY := .venv/.ready
+OUT ?= results
+
+.PHONY: report test lint lab env bench figures
+
+report: env
+	$(BIN)/implicata causal --out $(OUT)/causal
+	$(BIN)/implicata schema --out $(OUT)/schema
+	@echo "Open $(OUT)/causal/report.html and $(OUT)/schema/report.html"
+
+test: env
+	$(BIN)/pytest
+
+lint: env
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: env
+	$(BIN)/jupyter lab notebooks
+
+# make bench REPORTS=folder INSTRUCTIONS=folder times your own corpora instead of the samples.
+bench: env
+	$(BIN)/python benchmarks/speed.py $(if $(REPORTS),--reports "$(REPORTS)") $(if $(INSTRUCTIONS),--instructions "$(INSTRUCTIONS)")
+
+figures: env
+	$(BIN)/python figures/rebuild.py
+
+env: $(READY)
+
+$(READY): environment.yml pyproject.toml
+ifneq ($(CONDA),)
+	if [ -d .venv/conda-meta ]; then "$(CONDA)" env update --quiet $(if $(findstring mamba,$(notdir $(CONDA))),--yes) --prefix ./.venv --file environment.yml; \
+	else "$(CONDA)" env create --quiet --yes --prefix ./.venv --file environment.yml; fi
+else
+	python3 -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[stanza,dask,test]"
+endif
+	touch $@

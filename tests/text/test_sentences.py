@@ -1,0 +1,98 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from implicata.text.sentences import LONGEST, sentences
+
+STEPS = [
+    "Add 2 tsp. Dijon mustard to the oil in a large bowl and whisk until the dressing is thick.",
+    "Heat the oven to 180 C.",
+    "Don't let the onions burn, and stir them for 5 min.",
+    "Serve.",
+]
+
+
+def texts(document):
+    return [sentence.text for sentence in sentences(document)]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        " ".join(STEPS),
+        "\r\n".join(STEPS),
+        "\ufeff" + "\n\n".join(STEPS),
+        " ".join(STEPS).replace("'", "’").replace(" ", "\u00a0"),
+        " ".join(STEPS).replace("mustard", "mus\u00adtard").replace(" ", "  "),
+        " ".join(f"{n}. {step}" for n, step in enumerate(STEPS, 1)),
+        "\n".join(f"Step {n}\n{step}" for n, step in enumerate(STEPS, 1)),
+        "\n".join(f"• {step}" for step in STEPS),
+        *(textwrap.fill(" ".join(STEPS), width) for width in (32, 40, 55, 72)),
+        "\n".join(
+            textwrap.fill(f"{n}) {step}", 40, subsequent_indent="   ") for n, step in enumerate(STEPS, 1)
+        ),
+    ],
+)
+def test_the_same_sentences_however_the_text_was_saved(document):
+    assert texts(document) == STEPS
+
+
+def test_capitals_are_lowered():
+    assert texts(" ".join(STEPS).upper()) == [step.replace("Dijon", "dijon") for step in STEPS]
+
+
+@pytest.mark.parametrize("case", [str, str.lower])
+def test_lines_without_full_stops_stay_apart(case):
+    lines = [
+        case(line) for line in ("Rinse the rice in a sieve under cold water", "Boil it", "Drain it well")
+    ]
+    assert texts("\n".join(lines)) == lines
+
+
+def test_markers_are_kept_beside_the_text():
+    found = sentences("Tools\n- Spanner\n3. Open the tap. Wait.\nStep 4: Close it.\n2.5 l will do.")
+    assert [(s.block, s.marker) for s in found] == [(0, ""), (1, "-"), (2, "3"), (2, "3"), (3, "4"), (4, "")]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Sgt. Ann B. Voss spoke at 2 a.m. Friday.", "She left at 3 p.m.", "Nobody followed."],
+        ["It flew to the U.S.", "The U.S. Navy found it."],
+        ['He said "stop."', "Then he ran!"],
+    ],
+)
+def test_abbreviations_end_no_sentence_by_themselves(parts):
+    assert texts(" ".join(parts)) == parts
+
+
+def test_glued_sentences_come_apart():
+    assert texts("It began at 2 a.m.Officers came.") == ["It began at 2 a.m.", "Officers came."]
+
+
+def test_a_headline_keeps_only_its_names_in_capitals():
+    found = texts("Ferry Sinks Near Lisbon After Storm\n\nA ferry sank near Lisbon on Monday.")
+    assert found[0] == "Ferry sinks near Lisbon after storm"
+
+
+def test_a_text_without_stops_is_cut_to_a_length_that_parsers_bear():
+    found = texts("word " * 2000 + "x" * 4000)
+    assert max(map(len, found)) <= LONGEST
+    assert "".join(found).replace(" ", "") == "word" * 2000 + "x" * 4000
+
+
+@given(st.text() | st.text("aB.1) \n-İß\u200b\r"))
+def test_any_text_gives_sentences_in_order_at_their_offsets(document):
+    found = sentences(document)
+    offsets = [at for sentence in found for at in sentence.offsets]
+    assert offsets == sorted(set(offsets))
+    for sentence in found:
+        assert sentence.text == sentence.text.strip() != ""
+        for letter, at in zip(sentence.text, sentence.offsets, strict=True):
+            assert (
+                not letter.isalnum()
+                or letter.upper() == document[at].upper()
+                or letter == document[at].lower()
+            )
