@@ -44,7 +44,9 @@ def sparse_pairs(draw):
     places = st.lists(st.integers(0, length - 1), min_size=1, max_size=8)
     cause, effect = spikes(length, *draw(places)), spikes(length, *draw(places))
     # A delayed copy makes some lags of the cause repeat those of the effect.
-    return cause, effect * draw(st.booleans()) + np.roll(cause, draw(st.integers(-2, 3))) * draw(st.booleans())
+    return cause, effect * draw(st.booleans()) + np.roll(cause, draw(st.integers(-2, 3))) * draw(
+        st.booleans()
+    )
 
 
 @settings(max_examples=400)

@@ -139,13 +139,23 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     @stage
     def candidates(self) -> pd.DataFrame:
         """Every link that `combined` scores, before the threshold."""
-        tables = self.tokens, self.events, self.evidence
-        return self.pool.by_document(combined.score_links, *tables, weights=self.weights)
+        return self._scored(self.evidence)
 
     @stage
     def combined_links(self) -> pd.DataFrame:
         """The candidates of at least the chosen `confidence` that close no cycle, and the states' links."""
-        tables, least = (self.tokens, self.events, self.candidates), self.parameters.confidence
+        return self._chosen(self.candidates)
+
+    def combined_without(self, method: str) -> pd.DataFrame:
+        """The links of `combined` with the evidence of "granger" or "patterns" withheld from the model."""
+        return self._chosen(self._scored(self.evidence[self.evidence["method"] != method]))
+
+    def _scored(self, evidence: pd.DataFrame) -> pd.DataFrame:
+        tables = self.tokens, self.events, evidence
+        return self.pool.by_document(combined.score_links, *tables, weights=self.weights)
+
+    def _chosen(self, candidates: pd.DataFrame) -> pd.DataFrame:
+        tables, least = (self.tokens, self.events, candidates), self.parameters.confidence
         return self.pool.by_document(combined.combined_relations, *tables, confidence=least)
 
     def links(self, method: str) -> pd.DataFrame:
@@ -192,6 +202,12 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         """The labels as a judge of events and links."""
         return Gold(self.gold_events, self.gold_relations, self.tokens)
 
+    @stage
+    def fitted_on(self) -> list[str]:
+        """The labelled documents that the model learned from, so that its scores on them flatter it."""
+        known = self.documents["doc_id"][self.weights.fitted_on(self.documents["text"])]
+        return known[known.isin(self.gold.documents)].tolist()
+
     def summary(self) -> list[str]:
         measures = self.measures()
         lines = [
@@ -201,6 +217,8 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         ]
         if "f1" in measures:
             scores = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format_map(measures)
+            if self.fitted_on:
+                scores += f" (the model was fitted on {len(self.fitted_on):,} of these documents)"
             lines.append(f"Against the gold {self.gold.kinds[0]} links: {scores}")
         return lines
 

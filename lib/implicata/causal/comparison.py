@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from implicata.base.files import shipped
 from implicata.causal.detection import granger_links
 from implicata.causal.scoring import COUNTS, Gold, total_scores, with_scores
 
@@ -42,10 +44,50 @@ def bootstrap_scores(counts: Mapping[str, pd.DataFrame], *, seed: int = 0) -> pd
     return scores
 
 
-def method_scores(gold: Gold, links: Mapping[str, pd.DataFrame], *, seed: int = 0) -> pd.DataFrame:
-    """`bootstrap_scores` of each method's links of the main kind."""
+def method_scores(
+    gold: Gold, links: Mapping[str, pd.DataFrame], *, without: Sequence[str] = (), seed: int = 0
+) -> pd.DataFrame:
+    """`bootstrap_scores` of each method's links of the main kind, `without` some documents."""
     counts = {name: gold.link_counts(table, kinds=gold.main_kinds) for name, table in links.items()}
-    return bootstrap_scores(counts, seed=seed)
+    return bootstrap_scores(
+        {name: table.drop(index=list(without)) for name, table in counts.items()}, seed=seed
+    )
+
+
+def describe_labels(analysis: CausalAnalysis) -> list[str]:
+    """What a reader must know about the labels before believing any score."""
+    gold, fitted_on = analysis.gold, analysis.fitted_on
+    if not gold.kinds:
+        return [
+            "No gold_relations.csv with links lies beside these documents, so no link is scored. "
+            "The instructions explorer in notebook 4 saves the links that you accept as such a file."
+        ]
+    notes = [
+        f"Labelled documents: {len(gold.documents):,} of {len(analysis.documents):,}. Only they are scored, "
+        f"and only the kinds of link that their labels use: {', '.join(gold.kinds)}."
+    ]
+    if not gold.has_offsets:
+        notes.append("Some labels have no offsets, so every score is for word pairs.")
+    if fitted_on:
+        notes.append(
+            f"The model was fitted on {len(fitted_on):,} of these documents. Scores of combined, "
+            "and of next and flow over its actions, are higher on them than they will be on new texts."
+        )
+    if isinstance(analysis.source, Path) and analysis.source.resolve() == shipped("data") / analysis.sample:
+        notes.append(
+            "These are the samples, model-written and model-labelled: scores on them are illustrations."
+        )
+    return notes
+
+
+def describe_gain(row: pd.Series) -> str:
+    """A row of `bootstrap_scores` in words: is its gain over the first row more than luck?"""
+    change = f"F1 changes by {row['gain']:+.3f}"
+    if pd.isna(row["gain_low"]):
+        return f"{change}, and one document gives no interval."
+    clear = row["gain_low"] > 0 or row["gain_high"] < 0
+    verdict = "more than the choice of documents explains" if clear else "which cannot be told from nothing"
+    return f"{change} (95% interval {row['gain_low']:+.3f} to {row['gain_high']:+.3f}), {verdict}."
 
 
 def scores_by_kind(gold: Gold, links: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

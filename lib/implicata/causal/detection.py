@@ -34,6 +34,13 @@ def detected(tests: pd.DataFrame, *, alpha: float = 0.05) -> pd.DataFrame:
     return tests[(tests["p_adjusted"] <= alpha) & (tests["sign"] > 0) & (tests["support"] > 0)]
 
 
+def family_counts(tests: pd.DataFrame, *, alpha: float = 0.05) -> pd.DataFrame:
+    """For each family over all documents: its tests by status, and how many give a link."""
+    counts = tests.groupby(["family", "status"], observed=False).size().unstack().rename_axis(columns=None)
+    counts = counts.set_axis(list(counts), axis=1)
+    return counts.assign(detected=detected(tests, alpha=alpha)["family"].value_counts())
+
+
 def supporting_pairs(tests: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
     """Repeat each test for each pair of occurrences that supports it.
 

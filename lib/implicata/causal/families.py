@@ -71,7 +71,7 @@ def family_tests(
     counts = _Counts(series, steps, names["steps"].to_numpy(), differenced)
     lengths = counts.lengths[pairs["cause_series"]]
 
-    parts = []
+    parts: list[dict[str, np.ndarray]] = []
     for delay in range(1, max(longest.values()) + 1):
         due = (reach[pairs["comparison"]] >= delay) & fits_lag(lengths, delay)
         if due.any() or not parts:
@@ -89,7 +89,8 @@ def _pairs(names: pd.DataFrame, reach: np.ndarray) -> dict[str, np.ndarray]:
     for comparison, lags in zip(COMPARISONS, reach, strict=True):
         causes = np.flatnonzero(names["kind"].eq(comparison.cause).to_numpy() & (lags > 0))
         effects = np.flatnonzero(names["kind"].eq(comparison.effect))
-        starts, stops = (np.searchsorted(groups[effects], groups[causes], side) for side in ("left", "right"))
+        starts = np.searchsorted(groups[effects], groups[causes])
+        stops = np.searchsorted(groups[effects], groups[causes], "right")
         tests += np.bincount(documents[causes], (stops - starts) * lags, len(doc_ids))
         plans.append((causes, effects, starts, stops))
     if tests.max(initial=0) > MAX_TESTS:

@@ -4,7 +4,7 @@ A regression needs only the inner products of its columns. One matrix product gi
 series at all lags, and Gaussian elimination on them fits every pair's two regressions together.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ STATUSES = ("ok", "perfect_fit", "untestable")
 OK, PERFECT_FIT, UNTESTABLE = range(3)
 FLAT = 1e-11  # a smaller slope is rounding error, and has no sign
 
-Matrix = np.ndarray | sparse.csc_array
+Matrix: TypeAlias = np.ndarray | sparse.csc_array
 
 
 class Fits(NamedTuple):
@@ -44,7 +44,7 @@ def fit_pairs(lagged: Matrix, causes: np.ndarray, effects: np.ndarray, rows: np.
     gram = lagged.T @ lagged
     columns = np.arange(lagged.shape[1]).reshape(lag + 1, len(rows))[::-1].T  # the undelayed series last
     rows = rows.astype(float)
-    sums = np.ascontiguousarray(lagged.sum(axis=0)[columns], dtype=float)
+    sums = np.ascontiguousarray(lagged.sum(axis=0)[columns], dtype=np.float64)
     own = entries(gram, columns[:, :, None], columns[:, None]) * rows[:, None, None]
     squares = own.diagonal(axis1=1, axis2=2).copy()
     # Centring stands for the intercept. Since all is scaled by `rows`, it is exact for counts.

@@ -97,7 +97,7 @@ def _fit_by_svd(cause: np.ndarray, effect: np.ndarray) -> Fits:
     floor = EPSILON * target.var(axis=(1, 2)) * target.shape[1]
 
     def regress(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        coefficients = np.linalg.pinv(columns, rtol=None) @ target
+        coefficients = np.linalg.pinv(columns, rtol=EPSILON * columns.shape[1]) @ target
         squares = np.square(target - columns @ coefficients).sum(axis=(1, 2))
         return np.where(squares > floor, squares, 0), coefficients
 

@@ -1,8 +1,11 @@
 """The paper's events, objects and states (Definitions 3-5)."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 
+from implicata.causal.series import series_label
 from implicata.causal.steps import token_steps
 from implicata.text.tokens import head_rows
 
@@ -43,6 +46,22 @@ def find_mentions(tokens: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
         lemma=lemmas.array.take(rows),
         object=lemmas.array.take(objects[rows], allow_fill=True, fill_value=""),
     )
+
+
+def step_mentions(
+    documents: pd.DataFrame, steps: pd.DataFrame, mentions: pd.DataFrame, doc_id: str
+) -> pd.DataFrame:
+    """One document for reading: each step's text, events and states."""
+    text = documents["text"][documents["doc_id"] == doc_id].iloc[0]
+    steps, mentions = steps[steps["doc_id"] == doc_id], mentions[mentions["doc_id"] == doc_id]
+    names = defaultdict(list)
+    for step, kind, lemma, thing in mentions[["step", "kind", "lemma", "object"]].itertuples(index=False):
+        names[step, kind].append(series_label(lemma, thing))
+    rows = [
+        (step, text[start:end], ", ".join(names[step, "event"]), ", ".join(names[step, "state"]))
+        for step, start, end in steps[["step", "start", "end"]].itertuples(index=False)
+    ]
+    return pd.DataFrame(rows, columns=["step", "text", "events", "states"])
 
 
 def _negated(tokens: pd.DataFrame, heads: np.ndarray) -> np.ndarray:

@@ -35,5 +35,5 @@ class CausalParameters(TextParameters):
         choices=("fitted", "rules"),
     )
     method: str = parameter("combined", "the method whose links go into relations.csv", choices=METHODS)
-    confidence: float = parameter(0.4, "least confidence of a combined link", minimum=0.0, maximum=1.0)
+    confidence: float = parameter(0.35, "least confidence of a combined link", minimum=0.0, maximum=1.0)
     weights: str = parameter("", "file of a refitted combined model; empty for the shipped one", file=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from implicata.causal.series import series_names
+from implicata.causal.series import SERIES_KINDS, series_names
 
 MIN_STEPS = 20
 MIN_NONZERO = 3
@@ -42,6 +42,12 @@ def adf_tests(series: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     p = _p_values(statistics)
     verdicts = np.select([~dense, np.isnan(p), p <= LEVEL], [TOO_SPARSE, UNTESTABLE, STATIONARY], UNIT_ROOT)
     return table.assign(adf=statistics, p=p, verdict=pd.array(verdicts, dtype="str"))
+
+
+def verdict_counts(stationarity: pd.DataFrame) -> pd.DataFrame:
+    """The number of series of each kind with each verdict."""
+    counts = stationarity.groupby(["kind", "verdict"]).size().unstack(fill_value=0)
+    return counts.reindex(index=SERIES_KINDS, columns=VERDICTS, fill_value=0).rename_axis(columns=None)
 
 
 def with_unit_root(series: pd.DataFrame, steps: pd.DataFrame) -> list[int]:

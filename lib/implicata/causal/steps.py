@@ -7,6 +7,7 @@ from implicata.base.errors import InputError
 from implicata.text.tokens import head_rows
 
 MAX_STEPS = 50_000  # per document; a manual of 300 pages has about 12,000
+EXAMPLE_STEPS = 22  # long enough for every test, short enough to read
 VERB_TAGS = frozenset({"VB", "VBP", "VBZ", "MD"})  # not VBD, which parsers also give to "onions, chopped"
 SUBORDINATORS = frozenset({"after", "because", "before", "if", "once", "unless", "until", "when", "while"})
 CLAUSE_PARTS = frozenset({"nsubj", "nsubj:pass", "cop", "mark"})
@@ -38,6 +39,12 @@ def split_steps(tokens: pd.DataFrame, *, separators: str = "") -> pd.DataFrame:
 def token_steps(steps: pd.DataFrame) -> np.ndarray:
     """The step of each row of the token table that `steps` was made from."""
     return np.repeat(steps["step"].to_numpy(), steps["tokens"].to_numpy())
+
+
+def typical_documents(documents: pd.DataFrame, steps: pd.DataFrame) -> list[str]:
+    """All doc_ids, those first whose length suits an example."""
+    lengths = steps["doc_id"].value_counts().reindex(documents["doc_id"], fill_value=0)
+    return (lengths - EXAMPLE_STEPS).abs().sort_values(kind="stable").index.tolist()
 
 
 def _opens_step(tokens: pd.DataFrame, separators: str) -> np.ndarray:
