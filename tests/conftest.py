@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
+from implicata.causal.graph import Link, Node, StepGraph
 from implicata.text.parsing import parse
 from implicata.text.tokens import COLUMNS, empty_tokens
 
@@ -55,3 +56,21 @@ def frozen():
         return pd.DataFrame(rows, columns=COLUMNS).astype(empty_tokens().dtypes)
 
     return tokens
+
+
+@pytest.fixture(scope="session")
+def linked():
+    """A graph of so many one-sentence actions. In a link, a number is an action and a word is a state."""
+
+    def graph(size, pairs, *, doc_id="doc", word="stir", reason="same pot"):
+        sentence = f"{word} it. "
+        starts = range(0, size * len(sentence), len(sentence))
+        nodes = {n: Node("event", n, at, at + len(word), word, word) for n, at in enumerate(starts, start=1)}
+        states = dict.fromkeys(end for pair in pairs for end in pair if isinstance(end, str))
+        nodes |= {name: Node("state", n, n, n + 1, name, name) for n, name in enumerate(states, start=1)}
+        links = [Link(nodes[cause], nodes[effect], 0.75, reason) for cause, effect in dict.fromkeys(pairs)]
+        spans = [(at, at + len(sentence) - 1) for at in starts]
+        ordered = list(nodes.values())
+        return StepGraph(doc_id, sentence * size, spans, [], ordered[:size], ordered[size:], links)
+
+    return graph

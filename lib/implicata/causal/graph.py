@@ -1,10 +1,12 @@
 """One text as a graph: its actions in order, its states, and the links between them."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -26,6 +28,7 @@ class Node(NamedTuple):
     start: int
     end: int
     lemma: str
+    label: str  # for readers: "turn off water", "golden"
     particle: str = ""
     object: str = ""
     condition: str = ""
@@ -36,10 +39,6 @@ class Node(NamedTuple):
     def name(self) -> str:
         """An identifier that every export can hold: a3 is the third action, s1 the first state."""
         return f"{'a' if self.kind == 'event' else 's'}{self.number}"
-
-    @property
-    def label(self) -> str:
-        return " ".join(filter(None, (self.lemma, self.particle, self.object)))
 
 
 class Link(NamedTuple):
@@ -60,6 +59,7 @@ class StepGraph:
     doc_id: str
     text: str = field(repr=False)
     sentences: Sequence[tuple[int, int]] = field(repr=False)
+    pages: Sequence[tuple[int, int]] = field(repr=False)  # of a PDF: where each starts, and its number
     actions: Sequence[Node] = field(repr=False)
     states: Sequence[Node] = field(repr=False)
     links: Sequence[Link] = field(repr=False)
@@ -71,6 +71,10 @@ class StepGraph:
     def no_dependency(self, number: int) -> list[int]:
         """The actions with no path to or from this one. That does not make them safe to reorder."""
         return _numbers(self.unrelated_bits(number))
+
+    def page_of(self, node: Node) -> int | None:
+        at = bisect_right(self.pages, node.start, key=itemgetter(0))
+        return self.pages[at - 1][1] if at else None
 
     def needed_bits(self, number: int) -> int:
         """`needs` as the bits of an integer, which keeps a manual of thousands of actions small and quick."""
@@ -84,7 +88,7 @@ class StepGraph:
 
     @cached_property
     def dependencies(self) -> dict[tuple[int, int], Link]:
-        """Each (cause, effect) pair of action numbers, with its link, or else the link from the state between."""
+        """Each (cause, effect) pair of action numbers, with its link or else that from the state between."""
         pairs, makers = {}, defaultdict(list)
         for link in self.links:
             if link.kind == "event-event":
@@ -106,18 +110,29 @@ class StepGraph:
 
 
 def step_graphs(
-    documents: pd.DataFrame, tokens: pd.DataFrame, events: pd.DataFrame, relations: pd.DataFrame
+    documents: pd.DataFrame,
+    tokens: pd.DataFrame,
+    events: pd.DataFrame,
+    relations: pd.DataFrame,
+    pages: pd.DataFrame | None = None,
 ) -> dict[str, StepGraph]:
     """A graph for each document. A link's end that is not in `events` becomes an action of its own."""
     bounds = tokens.groupby(["doc_id", "sentence"]).agg(start=("start", "min"), end=("end", "max"))
     sentences = rows_by_document(bounds.reset_index(), "start", "end")
     details = events.reindex(columns=ACTION_DETAILS).astype("str").fillna("")
-    actions = rows_by_document(events.assign(**details), "start", "end", "lemma", *ACTION_DETAILS)
+    # An object that is only carried over from an earlier step would read oddly: "wait water".
+    carried = events.reindex(columns=["object_origin"])["object_origin"].eq("carried")
+    words = events["lemma"] + " " + details["particle"] + " " + details["object"].mask(carried, "")
+    labelled = events.assign(**details, label=[" ".join(label.split()) for label in words.tolist()])
+    actions = rows_by_document(labelled, "start", "end", "lemma", "label", *ACTION_DETAILS)
+    page_starts = {} if pages is None else rows_by_document(pages, "start", "page")
     links = rows_by_document(relations, *LINK_COLUMNS, "confidence", "reason")
     graphs = {}
     for doc_id, text in zip(documents["doc_id"].tolist(), documents["text"].tolist(), strict=True):
-        nodes_and_links = _nodes_and_links(actions.get(doc_id, []), links.get(doc_id, []))
-        graphs[doc_id] = StepGraph(doc_id, text, sentences.get(doc_id, []), *nodes_and_links)
+        nodes_and_links = _nodes_and_links(text, actions.get(doc_id, []), links.get(doc_id, []))
+        graphs[doc_id] = StepGraph(
+            doc_id, text, sentences.get(doc_id, []), page_starts.get(doc_id, []), *nodes_and_links
+        )
     return graphs
 
 
@@ -136,18 +151,25 @@ def needs_table(graphs: dict[str, StepGraph]) -> pd.DataFrame:
 
 
 def ranges(bits: int, most: int = MOST_RANGES) -> str:
-    """A set of numbers for reading, such as "1–4, 7". Past `most` ranges, "…" stands for the lowest."""
+    """A set of numbers for reading, such as "1-4, 7". Past `most` ranges, "…" stands for the lowest."""
     runs = [f"{low}–{high}" if low < high else str(low) for low, high in islice(_runs(bits), most + 1)]
     return ", ".join(reversed([*runs[:most], "…"] if len(runs) > most else runs))
 
 
-def _nodes_and_links(events: list[Any], relations: list[Any]) -> tuple[list[Node], list[Node], list[Link]]:
+def _nodes_and_links(
+    text: str, events: list[Any], relations: list[Any]
+) -> tuple[list[Node], list[Node], list[Link]]:
     words: dict[str, dict[int, Any]] = {"event": {row[0]: row for row in events}, "state": {}}
     ends = {}
     for kind, cause, cause_start, cause_end, effect, effect_start, effect_end, *evidence in relations:
         cause_kind, effect_kind = kind.split("-")
-        words[cause_kind].setdefault(cause_start, (cause_start, cause_end, cause))
-        words[effect_kind].setdefault(effect_start, (effect_start, effect_end, effect))
+        for end_kind, start, end, lemma in (
+            (cause_kind, cause_start, cause_end, cause),
+            (effect_kind, effect_start, effect_end, effect),
+        ):
+            # A state reads best as written ("lit"), unless it sits on the verb that sets it ("Unplug").
+            label = lemma if end_kind == "event" or start in words["event"] else text[start:end].lower()
+            words[end_kind].setdefault(start, (start, end, lemma, label))
         ends.setdefault((effect_start, cause_start, effect_kind, cause_kind), evidence)
     nodes = {
         kind: {at: Node(kind, number, *found[at]) for number, at in enumerate(sorted(found), start=1)}

@@ -4,12 +4,13 @@ Rows in the order of the text cannot overlap, however many there are, and need n
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from implicata.causal.graph import Link, Node, StepGraph
+from implicata.causal.graph import Link, Node, StepGraph, ranges
 
 # Where a clause begins, in the words that lead up to its verb: after a mark, or at a conjunction.
 CLAUSE_MARK = re.compile(r"[,;:](?=\s)")
@@ -37,10 +38,14 @@ class Row(NamedTuple):
     arcs: list[Arc]
     needs_states: list[Link]
     gives_states: list[Link]
+    heading: str  # where a new one begins
 
 
 def rows(graph: StepGraph) -> list[Row]:
-    made = [Row(action, *span, [], [], []) for action, span in zip(graph.actions, _spans(graph), strict=True)]
+    made, heading = [], ""
+    for action, (start, end) in zip(graph.actions, _spans(graph), strict=True):
+        made.append(Row(action, start, end, [], [], [], action.heading if action.heading != heading else ""))
+        heading = action.heading or heading
     for arc in arcs(graph):
         made[arc.effect - 1].arcs.append(arc)
     for link in graph.links:
@@ -52,9 +57,9 @@ def rows(graph: StepGraph) -> list[Row]:
 
 
 def arcs(graph: StepGraph) -> list[Arc]:
-    """Give each cause one lane for all its arcs, the shortest innermost, and no two causes the same stretch."""
-    reached = defaultdict(list)
-    for cause, effect in graph.dependencies:
+    """Give each cause one lane for all its arcs, the shortest innermost, and no two the same stretch."""
+    drawn, reached = _drawn(graph), defaultdict(list)
+    for cause, effect in drawn:
         if effect != cause + 1:
             reached[cause].append(effect)
     stretches = {cause: (min(cause, *ends), max(cause, *ends)) for cause, ends in reached.items()}
@@ -69,15 +74,51 @@ def arcs(graph: StepGraph) -> list[Arc]:
         lanes[cause] = lane + 1
     return [
         Arc(cause, effect, 0 if effect == cause + 1 else lanes[cause], link)
-        for (cause, effect), link in sorted(graph.dependencies.items())
+        for (cause, effect), link in sorted(drawn.items())
     ]
 
 
 def sentence_of(graph: StepGraph, node: Node) -> tuple[int, int]:
     """The offsets of the sentence that holds a node."""
-    at = bisect_right(graph.sentences, node.start, key=lambda sentence: sentence[0]) - 1
+    at = bisect_right(graph.sentences, node.start, key=itemgetter(0)) - 1
     start, end = graph.sentences[at] if at >= 0 else (node.start, node.end)
     return start, max(end, node.end)
+
+
+def text_between(graph: StepGraph, start: int, end: int) -> str:
+    """The whole sentences between two offsets, without the list markers that stand between them."""
+    first, last = (bisect_left(graph.sentences, at, key=itemgetter(0)) for at in (start, end))
+    return " ".join(
+        graph.text[opens:closes] for opens, closes in graph.sentences[first:last] if closes <= end
+    )
+
+
+def _drawn(graph: StepGraph) -> dict[tuple[int, int], Link]:
+    """Every link between actions, and each dependency through a state that the others do not imply.
+
+    A supply that is shut off for thirty steps would otherwise bury the drawing under thirty arrows.
+    """
+    implied: dict[int, int] = defaultdict(int)
+    for cause, effect in graph.dependencies:
+        if not graph.needed_bits(cause) >> effect & 1:  # round a cycle, everything implies everything
+            implied[effect] |= graph.needed_bits(cause)
+    return {
+        (cause, effect): link
+        for (cause, effect), link in graph.dependencies.items()
+        if link.kind == "event-event" or not implied[effect] >> cause & 1
+    }
+
+
+def state_names(graph: StepGraph) -> dict[Node, str]:
+    """Each state as an action's need of it is written, with the actions that bring it about: "off (3)"."""
+    makers: dict[Node, int] = defaultdict(int)
+    for link in graph.links:
+        if link.kind == "event-state":
+            makers[link.effect] |= 1 << link.cause.number
+    return {
+        state: f"{state.label} ({ranges(makers[state])})" if makers[state] else state.label
+        for state in graph.states
+    }
 
 
 def _spans(graph: StepGraph) -> list[list[int]]:

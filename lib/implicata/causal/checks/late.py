@@ -101,7 +101,8 @@ def _step_named(around: Surroundings, cue: int) -> Action | None:
     ):
         return earlier[0]
     verb = VERBS_OF_NOUNS.get(clause[0], doc.lemma[named])
-    things = {doc.lemma[thing] for thing in doc.dependents(named, "obj") if doc.upos[thing] != "PRON"}
+    objects = [thing for thing in doc.dependents(named, "obj") if "," not in doc.word[named:thing]]
+    things = {doc.lemma[thing] for thing in objects if doc.upos[thing] != "PRON"}
     if verb in USING:
         return _first_use(around, things)
 

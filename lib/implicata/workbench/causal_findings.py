@@ -1,0 +1,208 @@
+"""The causal findings for a reader who never sees code: each text's graph, and the doubts about its order."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from markupsafe import Markup
+
+from implicata.base.progress import progress
+from implicata.base.style import shorten
+from implicata.base.words import counted
+from implicata.causal.actions.document import rows_by_document
+from implicata.causal.analysis import CausalAnalysis
+from implicata.causal.exports import export_files, file_stem
+from implicata.causal.graph import StepGraph, ranges
+from implicata.text.corpus import page_numbers
+from implicata.workbench import markup
+from implicata.workbench.graph_html import graph_html
+from implicata.workbench.page import Page
+from implicata.workbench.styles import stylesheet
+
+FOLDER = "graphs"
+BUDGET = 3_500_000  # characters of graphs in one report, which has to stay quick to open and to send
+MOST_ACTIONS = 200  # of one text in the report
+MOST_FEATURED = 30
+MOST_DOUBTS = 200
+LISTED = 20  # texts; the others wait behind one more click
+EXAMPLE_SIZE = 14  # actions
+CHECK_NAMES = {
+    "late_prerequisite": "Stated too late",
+    "not_restored": "Never restored",
+    "never_used": "Never used",
+}
+SEARCH = Markup(
+    '<input type="search" placeholder="Search these texts" aria-label="Search these texts" oninput="'
+    "const box = this.closest('.texts'), words = this.value.toLowerCase(); "
+    "for (const text of box.querySelectorAll('.one')) "
+    "text.hidden = !text.textContent.toLowerCase().includes(words); "
+    "for (const others of box.querySelectorAll('.others')) others.open = Boolean(words)\">"
+)
+STANDALONE = Markup(
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
+    '</head><body class="implicata" style="font-family: system-ui; max-width: 70em; margin: 2em auto">'
+    "<h1>{title}</h1>{body}"
+    '<p class="note">That no dependency was found does not make two actions safe to reorder.</p></body></html>\n'
+)
+
+
+def headline(analysis: CausalAnalysis) -> str:
+    """What was found, or why there was nothing to find."""
+    texts, method = counted(len(analysis.documents), "text"), analysis.parameters.method
+    actions = sum(len(graph.actions) for graph in analysis.graphs.values())
+    if not actions:
+        return f"No action was found in {texts}: nothing there tells the reader to do something, so there is nothing to link."
+    if analysis.relations.empty:
+        why = "A link needs two actions, or an action and a state."
+        if actions > len(analysis.documents):
+            why = "Another method, or a lower confidence, may find some."
+        return f"Found {counted(actions, 'action')} in {texts}, but the method “{method}” links none. {why}"
+    between = int(analysis.relations["kind"].eq("event-event").sum())
+    return (
+        f"Found {counted(actions, 'action')} in {texts}. The method “{method}” gives {counted(between, 'link')} "
+        f"between actions, and {len(analysis.relations) - between:,} between an action and a state. "
+        f"The order checks raise {counted(len(analysis.checks), 'doubt')}."
+    )
+
+
+def example(graphs: dict[str, StepGraph]) -> StepGraph:
+    """The text to show first: one that fits on a screen and is more than a chain."""
+
+    def merit(graph: StepGraph) -> tuple[bool, float]:
+        branches = sum(
+            effect > cause + 1 and link.kind == "event-event"
+            for (cause, effect), link in graph.dependencies.items()
+        )
+        return bool(graph.links), 2 * min(branches, 3) + bool(graph.states) - abs(
+            len(graph.actions) - EXAMPLE_SIZE
+        ) / 2
+
+    return max(graphs.values(), key=merit)
+
+
+def what_it_needs(graph: StepGraph, number: int | None = None) -> str:
+    """One action's dependencies in a sentence; by default, of one that needs some actions and not others."""
+    if not graph.actions:
+        return "This text has no action."
+    if number is None:
+        number = max(
+            range(1, len(graph.actions) + 1),
+            key=lambda at: (graph.needed_bits(at).bit_count() * graph.unrelated_bits(at).bit_count(), at),
+        )
+    needed, unrelated = ranges(graph.needed_bits(number)), ranges(graph.unrelated_bits(number))
+    said = f"Action {number} (“{graph.actions[number - 1].label}”) "
+    said += f"needs {needed}, directly or through others." if needed else "was not found to need any other."
+    return said + (f" No dependency was found between it and {unrelated}." if unrelated else "")
+
+
+def featured(graph: StepGraph) -> Markup:
+    """One text's graph under its name, with one action's dependencies spelt out."""
+    return Markup('<h4>{}</h4>{}<p class="note">{}</p>').format(
+        graph.doc_id, drawn(graph, most=MOST_FEATURED), what_it_needs(graph) if graph.links else ""
+    )
+
+
+def gallery(analysis: CausalAnalysis, *, budget: int = BUDGET) -> Markup:
+    """Every text's graph behind its name, as far as the budget goes. Texts with doubts are never crowded out."""
+    graphs, doubts = analysis.graphs, rows_by_document(analysis.checks, "check", "message")
+    entries = {}
+    for doc_id in sorted(graphs, key=lambda doc_id: doc_id not in doubts):
+        entry = _entry(graphs[doc_id], doubts.get(doc_id, []))
+        if (budget := budget - len(entry)) < 0:
+            break
+        entries[doc_id] = entry
+    listed = [entries[doc_id] for doc_id in graphs if doc_id in entries]
+    content = Markup().join(listed[:LISTED])
+    if others := listed[LISTED:]:
+        folded = Markup('<details class="others"><summary>{} more</summary>{}</details>')
+        content += folded.format(f"{len(others):,}", Markup().join(others))
+    note = ""
+    if len(listed) < len(graphs):
+        note = (
+            f"To stay small, this page draws {len(listed):,} of the {len(graphs):,} texts. Every text is drawn "
+            f"in the folder {FOLDER}/, and every link is in relations.csv."
+        )
+    search = SEARCH if len(listed) > 1 else ""
+    return Markup('<div class="texts">{}{}<p class="note">{}</p></div>').format(search, content, note)
+
+
+def drawn(graph: StepGraph, doubts: list[tuple] | None = None, *, most: int | None = MOST_ACTIONS) -> Markup:
+    """A text's doubts and its graph, with a note on what is left out."""
+    parts = [doubt_notes((doubts or [])[:most]), graph_html(graph, count=most)]
+    if most is not None and len(graph.actions) > most:
+        note = Markup('<p class="note">The first {} of {:,} actions. All are drawn in {}/{}.html.</p>')
+        parts.append(note.format(most, len(graph.actions), FOLDER, file_stem(graph.doc_id)))
+    return Markup().join(parts)
+
+
+def doubt_notes(doubts: list[tuple]) -> Markup:
+    """A line for each pair of check and message."""
+    note = Markup('<p class="doubt"><b>{}.</b> {}</p>')
+    return Markup().join(note.format(CHECK_NAMES[check], message) for check, message in doubts)
+
+
+def doubts_html(analysis: CausalAnalysis) -> Markup:
+    """The order checks as a table, each with the words that raised it."""
+    checks = with_pages(analysis, analysis.checks, page="start")
+    if checks.empty:
+        return Markup(
+            "<p>The checks raised no doubt. They look for three faults only, and miss some of those.</p>"
+        )
+    evidence = []
+    for row in checks.head(MOST_DOUBTS).to_dict("records"):
+        spans = [(row["start"], row["end"], "cause"), (row["other_start"], row["other_end"], "effect")]
+        text = analysis.graphs[row["doc_id"]].text
+        evidence.append(markup.highlight(text, [span for span in spans if span[0] >= 0], around=60))
+    table = checks.assign(check=checks["check"].map(CHECK_NAMES), words=pd.Series(evidence, dtype=object))
+    table = table.filter(["doc_id", "page", "check", "message", "words"]).rename(columns={"doc_id": "text"})
+    return markup.table(table, counted(len(table), "doubt"), limit=MOST_DOUBTS, file="checks.csv")
+
+
+def with_pages(analysis: CausalAnalysis, table: pd.DataFrame, **offsets: str) -> pd.DataFrame:
+    """Where the corpus has PDFs, add a column of page numbers for each column of offsets."""
+    pages = analysis.corpus.pages
+    if pages.empty:
+        return table
+    return table.assign(
+        **{name: page_numbers(pages, table, column=column) for name, column in offsets.items()}
+    )
+
+
+def save_tables(page: Page, analysis: CausalAnalysis) -> None:
+    for name in ("events", "needs", "checks"):
+        page.save(with_pages(analysis, getattr(analysis, name), page="start"), f"{name}.csv")
+    for name in ("relations", "relations_by_method"):
+        links = with_pages(
+            analysis, getattr(analysis, name), cause_page="cause_start", effect_page="effect_start"
+        )
+        page.save(links, f"{name}.csv")
+
+
+def save_graphs(page: Page, analysis: CausalAnalysis) -> None:
+    """Write each text's drawing and exports to the output folder."""
+    for name, content in _files(analysis):
+        with page.writing(f"{FOLDER}/{name}") as path:
+            path.write_bytes(content.encode())
+
+
+def _files(analysis: CausalAnalysis) -> Iterator[tuple[str, str]]:
+    doubts = rows_by_document(analysis.checks, "check", "message")
+    for graph in progress(analysis.graphs.values(), "Drawing graphs"):
+        body = drawn(graph, doubts.get(graph.doc_id), most=None)
+        yield (
+            f"{file_stem(graph.doc_id)}.html",
+            STANDALONE.format(title=graph.doc_id, style=stylesheet(), body=body),
+        )
+    yield from export_files(analysis.graphs.values())
+
+
+def _entry(graph: StepGraph, doubts: list[tuple]) -> Markup:
+    counts = [counted(len(graph.actions), "action"), counted(len(graph.links), "link")]
+    counts += [counted(len(doubts), "doubt")] if doubts else []
+    return Markup(
+        '<details class="one"><summary><b>{}</b><span class="note">{} · {}</span></summary>{}</details>'
+    ).format(
+        graph.doc_id,
+        ", ".join(counts),
+        shorten(graph.text[:200].lstrip().split("\n")[0], 60),
+        drawn(graph, doubts),
+    )

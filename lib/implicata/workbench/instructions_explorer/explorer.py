@@ -1,0 +1,99 @@
+"""The controls, and the series, p-values and graph that follow them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+from markupsafe import Markup
+
+from implicata.causal.analysis import CausalAnalysis
+from implicata.causal.plots import plot_p_values, plot_series
+from implicata.causal.series import series_counts
+from implicata.workbench.causal_findings import doubt_notes
+from implicata.workbench.controls import Status, control, html, show
+from implicata.workbench.instructions_explorer.picker import OWN_COLUMNS, TextPicker
+from implicata.workbench.instructions_explorer.review import WRAPPING, Review
+from implicata.workbench.instructions_explorer.store import store_of
+from implicata.workbench.instructions_explorer.view import View
+from implicata.workbench.page import PIXELS_PER_INCH, render
+
+LINK_CONTROLS = ("parser", "method", "confidence")
+TEST_CONTROLS = ("separators", "lag", "alpha", "correction")
+FIGURE_SCALE = 0.7  # so that the two figures fit side by side
+TESTS_NOTE = "The second row changes the series and p-values below, and the links of the method “granger”."
+
+
+class InstructionsExplorer(widgets.VBox):
+    """Explore one text at a time, beginning with `doc_id`. Labels are saved in the folder `labels`."""
+
+    def __init__(self, analysis: CausalAnalysis, doc_id: str = "", *, labels: str | Path = "labels") -> None:
+        self._given, self._origin, self.analysis, self.doc_id = analysis.parameters, analysis, analysis, ""
+        self._pictured: dict[widgets.Image, list[Any]] = {}
+        self.store = store_of(Path(labels).expanduser().resolve())
+        self.status, self.review, self.doubts = Status(), Review(), html()
+        self.picker = TextPicker(analysis, self.status, self._open)
+        self.controls = {name: control(self._given, name) for name in (*LINK_CONTROLS, *TEST_CONTROLS)}
+        self.controls["separators"].placeholder = "; and then"
+        for widget in self.controls.values():
+            widget.observe(self.status.guard(self._follow), "value")
+        self.series, self.p_values = (widgets.Image(layout={"object_fit": "contain"}) for _ in range(2))
+        figures = widgets.HBox([self.series, self.p_values], layout=WRAPPING | {"align_items": "flex-start"})
+        self.results = widgets.VBox([self.doubts, self.review, figures])
+        rows = [
+            widgets.HBox([self.controls[name] for name in row], layout=WRAPPING)
+            for row in (LINK_CONTROLS, TEST_CONTROLS)
+        ]
+        note = html(Markup('<p class="note">{}</p>').format(TESTS_NOTE))
+        super().__init__([self.picker, *rows, note, self.status, self.results])
+        self.add_class("instructions-explorer")
+        with self.review.status.working():
+            self.store.read()
+        with self.status.working():
+            self.picker.offer(analysis, doc_id)
+
+    def _open(self, origin: CausalAnalysis, doc_id: str) -> None:
+        self._origin, self.doc_id, self.analysis = origin, doc_id, origin
+        # A text is analysed by itself, unless its parse came with it and cannot be made again.
+        if not origin.corpus.tokens["doc_id"].eq(doc_id).any():
+            alone = origin.documents.loc[origin.documents["doc_id"] == doc_id, ["doc_id", "text"]]
+            self.analysis = origin.replace(source=alone, any_language=True, **OWN_COLUMNS)
+        self.review.status.say("")
+        self._follow()
+
+    def _follow(self) -> None:
+        # If this fails, the results of other settings must not pass for those of the settings on screen.
+        try:
+            self._redraw()
+        except Exception:
+            self.results.layout.display = "none"
+            raise
+        self.results.layout.display = ""
+
+    def _redraw(self) -> None:
+        values = {name: widget.value for name, widget in self.controls.items()}
+        # A model belongs to its parser.
+        model = self._given.parser_model if values["parser"] == self._given.parser else ""
+        self.analysis = analysis = self.analysis.replace(**values, parser_model=model)
+        before = self.review.view
+        first = before.first if before and before.doc_id == self.doc_id else 1
+        view = View(analysis, self.doc_id, self._origin.corpus.pages, self.store, first)
+        self.review.show(view)
+        show(self.doubts, doubt_notes(view.own(analysis.checks)[["check", "message"]].to_numpy().tolist()))
+        series, steps, tests, alpha = analysis.series, analysis.steps, analysis.tests, values["alpha"]
+        self._picture(self.series, [series], lambda: plot_series(series_counts(series, steps, self.doc_id)))
+        self._picture(self.p_values, [tests, alpha], lambda: plot_p_values(view.own(tests), alpha=alpha))
+
+    def _picture(self, image: widgets.Image, inputs: list[Any], plot: Callable[[], Any]) -> None:
+        """Drawing takes longer than any stage, so a figure is kept while its tables are the same objects."""
+        inputs = [self.doc_id, *inputs]
+        if image not in self._pictured or not all(map(_same, inputs, self._pictured[image])):
+            figure = plot()
+            image.value = render(figure, ("png",))["png"]
+            image.layout.width = f"{figure.get_figwidth() * PIXELS_PER_INCH * FIGURE_SCALE:.0f}px"
+            self._pictured[image] = inputs
+
+
+def _same(one: Any, other: Any) -> bool:
+    return one is other if isinstance(one, pd.DataFrame) else one == other

@@ -1,0 +1,87 @@
+"""Choose the text to explore: one of the corpus, a pasted one, or one from an uploaded file."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+import ipywidgets as widgets
+import pandas as pd
+
+from implicata.base.cache import digest
+from implicata.base.errors import InputError
+from implicata.causal.analysis import CausalAnalysis
+from implicata.text.readers import SUFFIXES
+from implicata.workbench.controls import Status
+
+OWN_COLUMNS = {"text_column": "", "id_column": "", "incident_column": ""}
+
+
+class TextPicker(widgets.VBox):
+    """Calls `chosen` with the analysis of the corpus that holds the text, and the text's doc_id."""
+
+    def __init__(
+        self, analysis: CausalAnalysis, status: Status, chosen: Callable[[CausalAnalysis, str], None]
+    ) -> None:
+        self._analysis, self._status, self._chosen = analysis, status, chosen
+        self._entries: dict[str, tuple[CausalAnalysis, str]] = {}
+        self._uploads = tempfile.TemporaryDirectory(prefix="implicata-")
+        self.document = widgets.Dropdown(
+            description="text", style={"description_width": "initial"}, layout={"width": "30.3em"}
+        )
+        self.upload = widgets.FileUpload(
+            accept=",".join(sorted(SUFFIXES)), multiple=True, description="Upload"
+        )
+        self.pasted = widgets.Textarea(
+            placeholder="Or paste your own instructions here", rows=2, layout={"width": "30.3em"}
+        )
+        self.use = widgets.Button(description="Use this text", icon="check")
+        self.document.observe(self._picked, "value")
+        self.upload.observe(status.guard(self._read_upload), "value")
+        self.use.on_click(status.guard(self._read_pasted))
+        super().__init__([widgets.HBox([self.document, self.upload]), widgets.HBox([self.pasted, self.use])])
+
+    def offer(self, analysis: CausalAnalysis, first: str = "") -> None:
+        """Put a corpus's texts at the top of the list, and choose one of them."""
+        added = {}
+        for doc_id in analysis.documents["doc_id"].tolist():
+            name, copy = doc_id, 1
+            while name in self._entries or name in added:
+                name = f"{doc_id} ({(copy := copy + 1)})"
+            added[name] = analysis, doc_id
+        if first and first not in added:
+            raise InputError(f"The corpus has no text {first!r}: choose one of analysis.documents['doc_id']")
+        self._entries = added | self._entries
+        self.document.unobserve(self._picked, "value")
+        self.document.options = list(self._entries)
+        self.document.value = first or next(iter(added))
+        self.document.observe(self._picked, "value")
+        self._chosen(*self._entries[self.document.value])
+
+    def _picked(self, change: dict[str, str]) -> None:
+        with self._status.working():
+            self._chosen(*self._entries[change["new"]])
+
+    def _read_pasted(self) -> None:
+        text = self.pasted.value
+        if not text.strip():
+            raise InputError("The box is empty: paste some instructions into it first")
+        doc_id = f"pasted-{digest(text)[:8]}"
+        if doc_id in self._entries:
+            self.document.value = doc_id
+        else:
+            table = pd.DataFrame({"doc_id": [doc_id], "text": [text]})
+            self.offer(self._analysis.replace(source=table, **OWN_COLUMNS))
+
+    def _read_upload(self) -> None:
+        if not (files := self.upload.value):
+            return
+        self.upload.value = ()  # or the same file could not be chosen twice
+        folder = Path(tempfile.mkdtemp(dir=self._uploads.name))
+        for file in files:
+            (folder / PureWindowsPath(file["name"]).name).write_bytes(file["content"])
+        uploaded = self._analysis.replace(source=folder)
+        self.offer(uploaded)
+        skipped = uploaded.corpus.skipped
+        self._status.say(
+            " ".join(f"Skipped {name}: {why}" for name, why in skipped[["name", "reason"]].to_numpy())
+        )

@@ -1,0 +1,168 @@
+"""The graph of one text, with the means to choose a link, judge it, add one, and save the result."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from implicata.base.errors import InputError
+from implicata.base.words import counted
+from implicata.workbench.controls import Status, html, show
+from implicata.workbench.instructions_explorer.store import Labels, LinkKey, Verdict
+from implicata.workbench.instructions_explorer.view import WINDOW, View
+
+KINDS = {
+    "an action needs an action": "event-event",
+    "an action brings about a state": "event-state",
+    "an action needs a state": "state-event",
+}
+WRAPPING = {"flex_flow": "row wrap"}
+
+
+class Review(widgets.VBox):
+    """Messages about labels appear beside their buttons, so this has a status line of its own."""
+
+    def __init__(self) -> None:
+        self.view: View | None = None
+        self.status, self._updating = Status(), False
+        self.links = widgets.Select(rows=10, layout={"width": "27em", "flex": "0 0 auto"})
+        self.evidence, self.graph, self.tally = html(), html(), html()
+        self.evidence.layout.min_height = "9em"
+        self.first = widgets.Dropdown(description="actions", layout={"display": "none"})
+        self.accept = self._button("Accept", "check", partial(self._judge, "accepted"))
+        self.reject = self._button("Reject", "times", partial(self._judge, "rejected"))
+        self.undo = self._button("Unmark", "undo", partial(self._judge, ""))
+        self.accept_rest = self._button("Accept the rest", "check-double", self._accept_rest)
+        self.save = self._button("Save labels", "save", self._save)
+        self.kind = widgets.Dropdown(options=KINDS, description="kind")
+        self.cause, self.effect, self.word = (
+            widgets.Dropdown(description=name) for name in ("cause", "effect", "word")
+        )
+        self.add = self._button("Add link", "plus", self._add)
+        self.is_action = self._button("An action", "check", partial(self._mark_action, True))
+        self.no_action = self._button("Not an action", "times", partial(self._mark_action, False))
+        self.links.observe(self._on_choice(self._show_link), "value")
+        self.first.observe(
+            self._on_choice(lambda: self.show(replace(self._view, first=self.first.value))), "value"
+        )
+
+        buttons = widgets.HBox(
+            [self.accept, self.reject, self.undo, self.accept_rest, self.save], layout=WRAPPING
+        )
+        beside = widgets.VBox(
+            [self.evidence, buttons], layout={"flex": "1", "min_width": "0", "padding": "0 0 0 1em"}
+        )
+        adding = widgets.HBox([self.cause, self.effect, self.kind, self.add], layout=WRAPPING)
+        marking = widgets.HBox([self.word, self.is_action, self.no_action], layout=WRAPPING)
+        more = widgets.Accordion(
+            [widgets.VBox([adding, marking])], titles=["Add a link, or correct the actions"]
+        )
+        super().__init__(
+            [widgets.HBox([self.links, beside]), self.tally, self.status, more, self.first, self.graph]
+        )
+
+    def show(self, view: View, chosen: LinkKey | None = None) -> None:
+        """Show a text, keeping the chosen link and words where it still has them."""
+        same = self.view is not None and self.view.text[:2] == view.text[:2]
+        actions = len(view.graph.actions)
+        self.view = view = view if view.first <= max(actions, 1) else replace(view, first=1)
+        windows = [(f"{at}–{min(at + WINDOW - 1, actions)}", at) for at in range(1, actions + 1, WINDOW)]
+        words = view.word_options()
+        with self._quietly():
+            _offer(self.links, view.link_options(), chosen or (self.links.value if same else None))
+            _offer(self.first, windows, view.first)
+            for menu in (self.cause, self.effect, self.word):
+                _offer(menu, words, menu.value if same else None)
+        self.first.layout.display = "" if len(windows) > 1 else "none"
+        self._show_link()
+        self._show_tally()
+
+    @property
+    def _view(self) -> View:
+        if self.view is None:
+            raise InputError("There is no text to label: choose one above")
+        return self.view
+
+    def _show_link(self) -> None:
+        link = self._view.links.get(self.links.value)
+        show(self.evidence, self._view.evidence(link))
+        show(self.graph, Markup('<div class="window">{}</div>').format(self._view.drawing(link)))
+        for button in (self.accept, self.reject, self.undo, self.accept_rest):
+            button.disabled = link is None
+
+    def _show_tally(self) -> None:
+        view, unsaved = self._view, self._view.store.unsaved
+        verdicts = [view.verdict(link) for link in view.graph.links]
+        tally = f"{verdicts.count('accepted')} accepted, {verdicts.count('rejected')} rejected, {verdicts.count('')} open."
+        if view.labels.links and "" in verdicts:
+            tally += " Evaluation and refitting take an open link for a wrong one."
+        pending = f"{counted(unsaved, 'change')} not saved yet." if unsaved else ""
+        show(self.tally, Markup('<p class="note">{} <b>{}</b></p>').format(tally, pending))
+        self.save.disabled, self.save.button_style = not unsaved, "primary" if unsaved else ""
+
+    def _change(self, labels: Labels, chosen: LinkKey | None = None) -> None:
+        self._view.store.change(self._view.text, labels)
+        self.show(replace(self._view), chosen)
+
+    def _judge(self, verdict: Verdict) -> None:
+        """Judge the chosen link, and go on to the next that is open."""
+        key, keys = self.links.value, list(self._view.links)
+        following = (other for other in keys[keys.index(key) + 1 :] if other not in self._view.labels.links)
+        self._change(Labels({key: verdict}), next(following, key) if verdict else key)
+
+    def _accept_rest(self) -> None:
+        self._change(
+            Labels({key: "accepted" for key in self._view.links if key not in self._view.labels.links})
+        )
+
+    def _add(self) -> None:
+        if self.cause.value == self.effect.value and (
+            self.kind.value == "event-event" or not self.cause.value
+        ):
+            raise InputError("An action cannot need itself: choose two different words")
+        key = LinkKey(self.kind.value, self.cause.value, self.effect.value)
+        self._change(Labels({key: "accepted"}), key)
+
+    def _mark_action(self, holds: bool) -> None:
+        """A word that is no action can have no links either."""
+        if (span := self.word.value) is None:
+            raise InputError("This text has no word to mark: choose another")
+        links = (
+            [] if holds else [key for key in map(LinkKey.of, self._view.graph.links) if span in key.actions]
+        )
+        self._change(Labels(dict.fromkeys(links, "rejected"), {span: holds}))
+
+    def _save(self) -> None:
+        store = self._view.store
+        store.save()
+        self.show(replace(self._view))
+        self.status.say(f"Saved in {store.folder}. Give that folder as the input to evaluate or refit on it.")
+
+    def _button(self, description: str, icon: str, callback: Callable[[], None]) -> widgets.Button:
+        button = widgets.Button(description=description, icon=icon, layout={"width": "auto"})
+        button.on_click(self.status.guard(callback))
+        return button
+
+    def _on_choice(self, callback: Callable[[], None]) -> Callable[..., None]:
+        """An observer of the user's choices, which the menus' own refilling does not set off."""
+        guarded = self.status.guard(callback)
+        return lambda _: None if self._updating else guarded()
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        self._updating = True
+        try:
+            yield
+        finally:
+            self._updating = False
+
+
+def _offer(menu: widgets.Select | widgets.Dropdown, options: list[tuple[str, Any]], wanted: Any) -> None:
+    values = [value for _, value in options]
+    if list(menu.options) != options:
+        menu.options = options
+    menu.index = values.index(wanted) if wanted in values else 0 if values else None

@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+import implicata
+
+TEXT = "Shut off the water. Cut the <b>pipe</b> for $5 to $10. Fit the new valve."
+
+
+def test_exploring_and_labelling_in_jupyterlab(lab, tab, tmp_path):
+    lab.run(tab, "04_causal_graph.ipynb")
+    explorer = tab.locator(".instructions-explorer")
+    graph, p_values = explorer.locator(".step-graph"), explorer.locator("img").last
+
+    before = p_values.get_attribute("src")
+    explorer.get_by_label("correction").select_option("none")
+    expect(p_values).not_to_have_attribute("src", before)
+
+    expect(graph).not_to_contain_text("it is the next action")
+    explorer.get_by_label("method").select_option("next")
+    expect(graph).to_contain_text("it is the next action")
+
+    explorer.get_by_placeholder("paste your own").fill(TEXT)
+    explorer.get_by_role("button", name="Use this text").click()
+    expect(graph).to_contain_text("the <b>pipe</b> for $5 to $10.")
+    expect(explorer.locator(".doubt")).to_contain_text("The water is shut off")
+
+    explorer.locator(".widget-select select").select_option(index=1)
+    expect(explorer.locator("mark.effect")).to_have_text("Fit")
+    explorer.get_by_role("button", name="Accept", exact=True).click()
+    explorer.get_by_role("button", name="Save labels").click()
+    expect(explorer).to_contain_text("Saved in")
+    gold = implicata.discover_relations(lab.root / "labels").gold_relations
+    assert gold[["cause_start", "effect_start"]].to_numpy().tolist() == [
+        [TEXT.index("Cut"), TEXT.index("Fit")]
+    ]
+
+    (tmp_path / "tea.txt").write_text("Boil the kettle. Warm the teapot.", encoding="utf-8")
+    with tab.expect_file_chooser() as chooser:
+        explorer.get_by_role("button", name="Upload").click()
+    chooser.value.set_files(tmp_path / "tea.txt")
+    expect(graph).to_contain_text("Warm the teapot")
+
+    explorer.get_by_label("alpha").fill("7")
+    explorer.get_by_label("alpha").press("Enter")
+    expect(explorer.get_by_role("alert")).to_contain_text("alpha cannot be 7")

@@ -1,0 +1,175 @@
+from datetime import UTC, datetime
+
+import pandas as pd
+import pytest
+from fpdf import FPDF
+
+import implicata
+from implicata.base.stages import Stages
+from implicata.causal.combined.fitting import refit
+from implicata.workbench.instructions_explorer import InstructionsExplorer, view
+from implicata.workbench.instructions_explorer import explorer as explorer_module
+
+PASTA = "Chop the onions. Fry the onions until golden. Boil the pasta and drain it. Add the onions. Serve it."
+TEXTS = pd.DataFrame(
+    {"doc_id": ["pasta", "tea"], "text": [PASTA, "Boil the water. Pour the water on the tea."]}
+)
+
+
+@pytest.fixture
+def pictures(monkeypatch):
+    """The figures that were drawn. Turning them into pixels is left to the browser test."""
+    drawn = []
+    monkeypatch.setattr(explorer_module, "render", lambda figure, _: drawn.append(figure) or {"png": b""})
+    return drawn
+
+
+@pytest.fixture
+def explorer(tmp_path, pictures):
+    made = InstructionsExplorer(implicata.discover_relations(TEXTS), labels=tmp_path / "labels")
+    assert errors(made) == ""
+    return made
+
+
+def errors(explorer):
+    messages = (status.message.value for status in (explorer.status, explorer.review.status))
+    return "".join(message for message in messages if 'role="alert"' in message)
+
+
+def choose(menu, words):
+    menu.value = next(value for name, value in menu.options if words in name)
+
+
+def paste(explorer, text):
+    explorer.picker.pasted.value = text
+    explorer.picker.use.click()
+
+
+def upload(explorer, **files):
+    when = datetime(2020, 1, 1, tzinfo=UTC)
+    explorer.picker.upload.value = [
+        {"name": name, "type": "", "size": len(data), "content": memoryview(data), "last_modified": when}
+        for name, data in files.items()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "computed", "kept", "figures"),
+    [
+        ("confidence", 0.9, {"relations"}, {"tests", "candidates", "actions"}, 0),
+        ("method", "next", {"relations"}, {"tests", "actions"}, 0),
+        ("alpha", 0.01, set(), {"tests", "relations"}, 1),
+        ("correction", "holm", {"tests"}, {"unadjusted_tests", "relations"}, 1),
+        ("lag", 2, {"unadjusted_tests"}, {"series", "relations"}, 1),
+        ("separators", "and", {"series", "tests"}, {"relations"}, 2),
+    ],
+)
+def test_a_control_recomputes_only_what_it_touches(
+    explorer, pictures, monkeypatch, name, value, computed, kept, figures
+):
+    ran, run = set(), Stages._run
+    monkeypatch.setattr(
+        Stages, "_run", lambda self, stage, compute: ran.add(stage) or run(self, stage, compute)
+    )
+    pictures.clear()
+    explorer.controls[name].value = value
+    assert (errors(explorer), getattr(explorer.analysis.parameters, name)) == ("", value)
+    assert computed <= ran
+    assert ran.isdisjoint({"corpus", "tokens", *kept})
+    assert len(pictures) == figures
+
+
+def test_the_graph_follows_the_text_and_the_method(explorer):
+    explorer.controls["method"].value = "next"
+    assert explorer.review.graph.value.count("it is the next action") == 5
+    explorer.picker.document.value = "tea"
+    assert [name for name, _ in explorer.review.links.options] == ["○ 1 boil water → 2 pour water"]
+
+
+def test_a_chosen_link_shows_its_words_and_reason(explorer):
+    choose(explorer.review.links, "3 boil pasta → 4 drain")
+    evidence = explorer.review.evidence.value
+    assert '<mark class="cause">Boil</mark> the pasta and <mark class="effect">drain</mark> it.' in evidence
+    assert explorer.review.view.links[explorer.review.links.value].reason in evidence
+
+
+def test_saved_labels_are_read_by_evaluation_and_refitting(explorer, tmp_path):
+    review = explorer.review
+    explorer.controls["method"].value = "next"
+    choose(review.links, "2 fry onion → 3 boil")
+    review.reject.click()
+    review.accept_rest.click()
+    choose(review.cause, "2 fry")
+    choose(review.effect, "5 add")
+    review.add.click()
+    assert "5 accepted, 1 rejected, 0 open" in review.tally.value
+    assert review.view.kept.needs(3) == []
+    review.save.click()
+    assert errors(explorer) == "" and review.save.disabled
+    measures = implicata.discover_relations(tmp_path / "labels", method="next").measures()
+    assert (measures["precision"], measures["recall"]) == (0.8, 0.8)
+    refit([tmp_path / "labels"], tmp_path / "model.json")
+    assert len(implicata.discover_relations(TEXTS, weights=tmp_path / "model.json").relations)
+
+
+def test_actions_can_be_corrected(explorer, tmp_path):
+    review = explorer.review
+    choose(review.word, "6 serve")
+    review.no_action.click()
+    choose(review.word, "golden   (")
+    review.is_action.click()
+    review.save.click()
+    events = implicata.discover_relations(tmp_path / "labels").gold_events
+    words = {PASTA[start:end] for start, end in zip(events["start"], events["end"], strict=True)}
+    assert words == {"Chop", "Fry", "golden", "Boil", "drain", "Add"}
+
+
+def test_unsaved_labels_outlive_another_text_and_another_run_of_the_cell(explorer, tmp_path):
+    explorer.review.accept.click()
+    explorer.picker.document.value = "tea"
+    assert "0 accepted" in explorer.review.tally.value
+    again = InstructionsExplorer(implicata.discover_relations(TEXTS), labels=tmp_path / "labels")
+    assert "1 accepted" in again.review.tally.value
+    assert "1 change not saved" in again.review.tally.value
+
+
+def test_pasted_text_stays_text(explorer):
+    paste(explorer, "Type <script>alert(1)</script> in the box. Press <Enter> to pay $5 to $10.")
+    shown = explorer.review.graph.value + explorer.review.evidence.value
+    assert "&lt;" in shown and "<script" not in shown and "<Enter" not in shown
+
+
+def test_an_uploaded_pdf_gives_pages_and_a_bad_file_is_named(explorer):
+    pdf = FPDF()
+    pdf.set_font("Helvetica")
+    for step in ("Open the lid of the printer.", "Close the lid of the printer."):
+        pdf.add_page()
+        pdf.cell(text=step)
+    upload(explorer, **{"printer.pdf": bytes(pdf.output()), "blank.txt": b""})
+    assert explorer.doc_id == "printer"
+    assert "page 2" in explorer.review.graph.value
+    assert "Skipped blank.txt" in explorer.status.message.value
+
+
+def test_errors_are_shown_and_hide_the_stale_results(explorer):
+    explorer.controls["alpha"].value = 7
+    assert "alpha cannot be 7" in errors(explorer) and explorer.results.layout.display == "none"
+    explorer.controls["alpha"].value = 0.1
+    assert errors(explorer) == "" and explorer.results.layout.display == ""
+    paste(explorer, "  ")
+    assert "The box is empty" in errors(explorer)
+    explorer.review.add.click()
+    assert "two different words" in errors(explorer)
+
+
+def test_a_text_without_actions_says_so(explorer):
+    paste(explorer, "The sky is blue.")
+    assert errors(explorer) == "" and explorer.review.accept.disabled
+    assert "No action was found" in explorer.review.graph.value
+
+
+def test_a_long_text_is_shown_in_stretches(explorer):
+    paste(explorer, "Stir the soup. " * (view.WINDOW + 2))
+    explorer.review.first.value = view.WINDOW + 1
+    assert errors(explorer) == ""
+    assert explorer.review.graph.value.count("<b>Stir</b>") == 2

@@ -1,0 +1,94 @@
+import pytest
+
+from implicata.base.errors import InputError
+from implicata.text.corpus import read_corpus
+from implicata.text.gold import read_gold
+from implicata.workbench.instructions_explorer import store as store_module
+from implicata.workbench.instructions_explorer.store import Labels, LabelStore, LinkKey, Text
+
+PEEL, CHOP, FRY = (0, 4), (10, 14), (20, 23)
+TEXT = Text("007", "Peel it.\r\nChop it.\r\nFry it.", [PEEL, CHOP])
+FIRST, SECOND = LinkKey("event-event", PEEL, CHOP), LinkKey("event-event", CHOP, FRY)
+HEADER = "doc_id,kind,cause,effect,cause_start,cause_end,effect_start,effect_end"
+
+
+def saved(folder, text=TEXT, links=None, actions=None):
+    store = LabelStore(folder)
+    store.change(text, Labels(links or {}, actions or {}))
+    store.save()
+    return store
+
+
+def gold(folder, name, *columns):
+    return read_gold(read_corpus(folder), name)[list(columns)].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("doc_id", ["007", "NA", "=SUM(A1)", 'a/"b", <c>'])
+def test_saved_labels_are_a_gold_corpus(tmp_path, doc_id):
+    text = TEXT._replace(doc_id=doc_id)
+    assert saved(tmp_path, text, {FIRST: "rejected", SECOND: "accepted"}).unsaved == 0
+    assert read_corpus(tmp_path).documents[["doc_id", "text"]].to_numpy().tolist() == [[doc_id, text.text]]
+    assert gold(tmp_path, "relations", "doc_id", "cause_start", "effect_end") == [[doc_id, 10, 23]]
+    assert gold(tmp_path, "events", "start") == [[0], [10], [20]]
+    reopened = LabelStore(tmp_path)
+    reopened.read()
+    assert reopened.labels(text).links == {FIRST: "rejected", SECOND: "accepted"}
+
+
+def test_a_changed_mind_moves_the_link_and_a_dropped_action_stays_dropped(tmp_path):
+    saved(tmp_path, links={FIRST: "accepted", SECOND: "rejected"})
+    store = saved(tmp_path, links={FIRST: "", SECOND: "accepted"}, actions={PEEL: False})
+    assert store.labels(TEXT) == Labels({SECOND: "accepted"}, {PEEL: False, CHOP: True, FRY: True})
+    saved(tmp_path, links={SECOND: "accepted"})
+    assert gold(tmp_path, "events", "start") == [[10], [20]]
+    assert gold(tmp_path, "relations", "cause_start") == [[10]]
+
+
+def test_two_explorers_keep_each_others_labels(tmp_path):
+    one = LabelStore(tmp_path)
+    one.read()
+    one.change(TEXT, Labels({FIRST: "accepted"}))
+    saved(tmp_path, links={SECOND: "accepted"})
+    one.save()
+    assert sorted(gold(tmp_path, "relations", "cause_start")) == [[0], [10]]
+
+
+def test_an_edited_text_is_saved_beside_the_old_one(tmp_path):
+    saved(tmp_path, links={FIRST: "accepted"})
+    edited = TEXT._replace(text=TEXT.text + " Serve it.")
+    store = saved(tmp_path, edited, {SECOND: "accepted"})
+    assert sorted(read_corpus(tmp_path).documents["text"]) == [TEXT.text, edited.text]
+    assert (list(store.labels(TEXT).links), list(store.labels(edited).links)) == ([FIRST], [SECOND])
+
+
+def test_a_users_own_rows_and_columns_stay(tmp_path):
+    (tmp_path / "tea.txt").write_text("Boil the water. Pour it.")
+    rows = ["tea,event-event,boil,pour,,,,,a word pair", "gone,event-event,a,b,1,2,3,4,no such text"]
+    (tmp_path / "gold_relations.csv").write_text("\n".join([HEADER + ",note", *rows]))
+    saved(tmp_path, links={FIRST: "accepted"})
+    lines = (tmp_path / "gold_relations.csv").read_text().splitlines()
+    assert lines == [HEADER + ",note", *rows, "007,event-event,Peel,Chop,0,4,10,14,"]
+    assert read_corpus(tmp_path).documents["doc_id"].tolist() == ["007", "tea"]
+
+
+@pytest.mark.parametrize("content", ["my,notes\n1,2\n", HEADER + "\na,event-event,x,y,one,2,3,4\n"])
+def test_a_gold_file_that_cannot_be_merged_is_left_alone(tmp_path, content):
+    (tmp_path / "gold_relations.csv").write_text(content)
+    with pytest.raises(InputError, match=r"gold_relations\.csv"):
+        saved(tmp_path, links={FIRST: "accepted"})
+    assert (tmp_path / "gold_relations.csv").read_text() == content
+
+
+def test_a_failed_save_keeps_the_changes_for_another_try(tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    store = LabelStore(tmp_path)
+    store.change(TEXT, Labels({FIRST: "accepted"}))
+    with monkeypatch.context() as patch:
+        patch.setattr(store_module, "write_gold", full_disk)
+        with pytest.raises(OSError, match="No space"):
+            store.save()
+    assert store.unsaved == 1
+    store.save()
+    assert gold(tmp_path, "relations", "doc_id", "cause_start") == [["007", 0]]
