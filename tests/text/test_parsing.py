@@ -9,6 +9,7 @@ from implicata import InputError
 from implicata.base.pool import Pool
 from implicata.text import parsing
 from implicata.text.parsing import parse
+from implicata.text.spacy_parser import Parser
 from implicata.text.tokens import COLUMNS, Word, head_rows
 from implicata.text.universal import to_universal
 
@@ -127,3 +128,14 @@ def test_a_model_that_cannot_be_had_is_never_replaced(monkeypatch):
 def test_a_folder_without_a_model_is_named(tmp_path, parser):
     with pytest.raises(InputError, match="parser_model"):
         parse(documents("Stir."), parser=parser, model=str(tmp_path))
+
+
+def test_the_accelerated_model_computes_what_the_stock_one_does():
+    import spacy
+
+    texts = ["Don't stir the soup, stir the sauce.", "Ann Voss didn't see the ship, the one from Lisbon."]
+    stock, fast = spacy.load("en_core_web_md"), Parser("en_core_web_md").nlp
+    assert any(node.name == "distinct_words" for node in fast.get_pipe("ner").model.walk())
+    for one, other in zip(stock.pipe(texts), fast.pipe(texts), strict=True):
+        assert one.tensor == pytest.approx(other.tensor, abs=1e-4)
+        assert one.to_json() == other.to_json()

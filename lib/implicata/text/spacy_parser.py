@@ -15,7 +15,7 @@ from implicata.text.tokens import Word
 from implicata.text.universal import to_universal
 
 DEFAULT_MODEL = "en_core_web_md"
-BATCH = 96  # sentences: small enough for the processor's cache
+BATCH = 200  # sentences: small enough for the processor's cache
 DOWNLOAD_SECONDS = 900
 SHORT = ABBREVIATIONS | TRAILING
 ODD_STOP = re.compile(r"\. |\b[A-Za-z]\.$")
@@ -53,7 +53,8 @@ def _download(model: str) -> None:
 class Parser:
     def __init__(self, model: str) -> None:
         import spacy
-        from thinc.api import NumpyOps
+
+        from implicata.text.spacy_speed import accelerate
 
         try:
             self.nlp = spacy.load(model)
@@ -65,12 +66,7 @@ class Parser:
                 f"The spaCy model {model!r} is no English tagger, parser and lemmatizer: "
                 f"set parser_model to one such as {DEFAULT_MODEL}"
             )
-        # NumPy's BLAS multiplies these matrices twice as fast as the BLIS that thinc brings.
-        ops = NumpyOps(use_blis=False)
-        for _, component in self.nlp.pipeline:
-            for layer in component.model.walk() if getattr(component, "model", None) else ():
-                if type(layer.ops) is NumpyOps:
-                    layer.ops = ops
+        accelerate(self.nlp)
         self.lexicon: dict[tuple[int, int], tuple[str, str, str, str]] = {}
 
     def __call__(self, passages: list[str], *, entities: bool = True) -> list[list[Word]]:
