@@ -13,7 +13,7 @@ from implicata.base.errors import InputError
 from implicata.text.readers import limits
 from implicata.text.readers.files import list_files, read_bytes
 from implicata.text.readers.formats import read_file
-from implicata.text.readers.language import foreign_language
+from implicata.text.readers.language import is_foreign
 from implicata.text.readers.reading import Document, Reading, Unreadable
 from implicata.text.readers.records import read_frame
 from implicata.text.readers.rows import OWN_COLUMNS, Choice, read_rows
@@ -132,8 +132,8 @@ class _Collection:
         if not VISIBLE.search(text):
             raise Unreadable("empty: it has no text")
         limits.check(len(text), limits.MAX_CHARACTERS, "characters")
-        if not self.any_language and (language := foreign_language(text)):
-            raise Unreadable(f"not English (language: {language}); -p any_language true reads it anyway")
+        if not self.any_language and is_foreign(text):
+            raise Unreadable("not English; -p any_language true reads it anyway")
 
     def _why_nothing(self, source: str) -> str:
         if not self.skipped:
@@ -141,9 +141,8 @@ class _Collection:
         reasons = " | ".join(f"{name}: {reason}" for name, reason in self.skipped[:NAMED_IN_ERRORS])
         more = len(self.skipped) - NAMED_IN_ERRORS
         reasons += f" | and {more:,} more" if more > 0 else ""
-        return " ".join(
-            f"Nothing in {source} can be read. {reasons}. Mend that, or give another input.".split()
-        )
+        fix = "" if "; " in reasons else " Give an input with some text."
+        return " ".join(f"Nothing in {source} can be read. {reasons}.{fix}".split())
 
     def _refuse_duplicates(self) -> None:
         places = defaultdict(list)

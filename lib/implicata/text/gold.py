@@ -117,7 +117,8 @@ def _of_documents(table: pd.DataFrame, corpus: Corpus, texts: dict[str, str]) ->
     table = table.assign(doc_id=_ids(table["doc_id"], list(texts)))
     kept = table[table["doc_id"].isin(list(texts))]
     # One file may well be picked from a folder whose labels are about the others.
-    if kept.empty and not table.empty and len(texts) > 1 and corpus.skipped.empty:
+    skipped = " ".join(corpus.skipped["name"])
+    if kept.empty and not table.empty and len(texts) > 1 and table["doc_id"].iloc[0] not in skipped:
         raise _Fault(
             f"no doc_id in it, such as {table['doc_id'].iloc[0]!r}, is that of a document, such as "
             f"{next(iter(texts))!r}. Mend the ids, set id_column, or move the file away."

@@ -43,7 +43,7 @@ def known_names(row: list[str], names: Collection[str]) -> int:
 def find_header(grid: Grid, names: Collection[str]) -> int | None:
     """The header's row, or None where the data starts at once. `names` are columns that it may have."""
     top = grid[:HEADER_DEPTH]
-    widths = [filled(row) for row in top]
+    widths = [0 if _is_comment(row) else filled(row) for row in top]
     known = [known_names(row, names) for row in top]
     labels = [bool(width) and all(map(_is_label, row)) for row, width in zip(top, widths, strict=True)]
     if not any(widths):
@@ -74,6 +74,10 @@ def to_table(grid: Grid, names: Collection[str], sheet: str = "") -> Table:
             row[n] if n < len(row) else "" for row in rows.values()
         ]
     return Table(columns, list(rows), sheet=sheet)
+
+
+def _is_comment(row: list[str]) -> bool:
+    return filled(row) == 1 and row[0].startswith(("# ", "```"))
 
 
 def _is_label(cell: str) -> bool:

@@ -35,10 +35,12 @@ class _Writer:
         lines = [SPACES.sub(" ", line).strip() for line in "".join(self.pieces).split("\n")]
         self.pieces.clear()
         if block := "\n".join(lines).strip():
-            if self.lines and not (self.marker and self.in_list):
+            typed = MARKER.match(block)
+            is_item = bool(typed or self.marker)
+            if self.lines and not (is_item and self.in_list):
                 self.lines.append("")
-            self.lines.append(block if MARKER.match(block) else self.marker + block)
-            self.in_list, self.marker = bool(self.marker), ""
+            self.lines.append(block if typed else self.marker + block)
+            self.in_list, self.marker = is_item, ""
 
 
 def parse_html(markup: str) -> HtmlElement:

@@ -10,6 +10,9 @@ from typing import NamedTuple
 from implicata.text.layout import FINISHED, MARKER
 
 MARGIN = 0.15  # of the page's height, at its top and at its bottom
+FOOT = 0.1
+SMALL_PRINT = 0.95
+LONGEST_TITLE = 70  # characters
 DEEPEST = 4  # lines of a header or footer
 APART = 1.9  # times the type's size, from one line to the next
 MOST_PAGES = 0.4  # left and right pages may have different headers
@@ -47,9 +50,11 @@ def without_margins(pages: list[list[Line]]) -> list[Line]:
         repeats = max(len(pages_with[pattern]) for pattern in _patterns(line))
         if repeats < 2 or in_body[line.text] >= repeats or _is_item(line):
             return False
-        if repeats >= MOST_PAGES * len(pages):
-            return apart or not FINISHED.search(line.text)
-        return apart and line.size <= body_size and not FINISHED.search(line.text)  # a chapter's header
+        on_most = repeats >= MOST_PAGES * len(pages)
+        if FINISHED.search(line.text) or len(line.text) > LONGEST_TITLE:
+            # "All rights reserved." is small or at the foot. A step that opens each page is neither.
+            return apart and on_most and (line.size < SMALL_PRINT * body_size or line.y > 1 - FOOT)
+        return on_most or (apart and line.size <= body_size)  # the latter heads the pages of one chapter
 
     running = set()
     for edge in edges:

@@ -1,12 +1,14 @@
 """Bytes to text."""
 
+import math
 import re
 
 from implicata.text.readers.reading import Unreadable
 
 # Left to choose among all encodings, charset_normalizer garbles "180°C" and "½" in Windows-1252.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
-CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+ENCODINGS = ["utf_16", "utf_8", "cp1252", "utf_16_le", "utf_16_be"]
+# Control characters, and what spaces and common letters become in UTF-16 of the wrong byte order.
+BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\u2000\u6100\u6500\u6900\u6f00\u7400\u4100\u4500]")
 SURROGATE = re.compile(r"[\ud800-\udfff]")
 BINARY_SAMPLE, BINARY_SHARE = 4000, 0.05
 
@@ -15,14 +17,18 @@ def decode(data: bytes) -> str:
     """The text of a file, with "\\n" for every line end."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    texts = [match for match in matches if not _is_binary(str(match))]
+    if not texts:
         raise Unreadable("damaged, or not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    text = unix_lines(str(match))
+    # The library's own favourite reads some valid UTF-8 as Windows-1252 ("180Â°C"), so our order decides.
+    best = min(texts, key=lambda match: min(map(ENCODINGS.index, match.could_be_from_charset)))
+    return unix_lines(str(best))
+
+
+def _is_binary(text: str) -> bool:
     sample = text[:BINARY_SAMPLE]
-    if len(CONTROL.findall(sample)) > 1 + BINARY_SHARE * len(sample):
-        raise Unreadable("damaged: it holds binary data, not text; save it as UTF-8 text")
-    return text
+    return len(BINARY.findall(sample)) > 1 + BINARY_SHARE * len(sample)
 
 
 def unix_lines(text: str) -> str:

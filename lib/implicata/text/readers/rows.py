@@ -12,7 +12,7 @@ from implicata.text.readers.tables import find_column, listed
 ID_NAMES = ("doc_id", "document_id", "id")
 OWN_COLUMNS = ("doc_id", "text", "file", "folder", "incident_id")
 SAMPLE = 500  # cells of a column
-FEWEST_WORDS = 2  # on average, in a column of texts
+FEWEST_WORDS = 5  # on average, in a column of texts
 PASSAGE_WORDS = 15  # more than a headline has
 RIVAL_SHARE = 0.4  # of the words of the wordiest column
 
@@ -109,12 +109,13 @@ def _text_column(table: Table, choice: Choice, name: str) -> str:
 
 def _prose(table: Table) -> list[str]:
     """The columns that hold passages or sentences, as against names, links and headlines."""
-    words, sentences = {}, set()
+    words, stopped = {}, []
     for name, column in table.columns.items():
         cells = [cell.strip() for cell in column if cell.strip()]
         if cells := cells[:: len(cells) // SAMPLE + 1]:
             words[name] = fmean(len(cell.split()) for cell in cells)
-            if words[name] > 2 * FEWEST_WORDS and fmean(cell.endswith(".") for cell in cells) > 0.5:
-                sentences.add(name)
-    enough = max(FEWEST_WORDS, min(PASSAGE_WORDS, RIVAL_SHARE * max(words.values(), default=0)))
-    return [name for name, mean in words.items() if mean >= enough or name in sentences]
+            if words[name] > 1 and fmean(cell.endswith(".") for cell in cells) > 0.5:
+                stopped.append(name)
+    enough = min(PASSAGE_WORDS, RIVAL_SHARE * max(words.values(), default=0))
+    long = [name for name, mean in words.items() if mean >= FEWEST_WORDS]
+    return [name for name in long if words[name] >= enough or name in stopped] or stopped

@@ -18,6 +18,7 @@ FURNITURE_NAME = re.compile(
 )
 HIDDEN = re.compile(r"display\s*:\s*none")
 CONTAINERS = frozenset({"body", "div", "section", "article", "main", "td", "form"})
+SHORTEST_PASSAGE = 40  # characters, of text that is in no paragraph
 LINK_SHARE = 0.8  # of the text of a menu
 
 
@@ -78,11 +79,15 @@ def _extracted(root: HtmlElement) -> HtmlElement:
     from trafilatura import extract
 
     kept = "".join((extract(deepcopy(root), include_comments=False, favor_recall=True) or "").split())
-    lineages = [
-        [element, *element.iterancestors()]
-        for element in root.iter("p", "li", "div", "td")
-        if (words := "".join((element.text or "").split())) and words[:80] in kept
-    ]
+
+    def belongs(element: HtmlElement) -> bool:
+        if element.getparent().tag == "ol":
+            return True
+        words = "".join((element.text or "").split())
+        return len(words) >= (1 if element.tag in ("p", "li") else SHORTEST_PASSAGE) and words[:80] in kept
+
+    passages = filter(belongs, root.iter("p", "li", "div", "td"))
+    lineages = [[element, *element.iterancestors()] for element in passages]
     if not lineages:
         return root
     shared = set(lineages[0]).intersection(*lineages)

@@ -1,0 +1,92 @@
+from io import BytesIO
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+ARTICLE = """<h1>Leek soup</h1><p>This soup is <b>quick</b>, and it
+  keeps for three days in the fridge.</p><ul><li>2 leeks</li><li>salt</li></ul>
+  <ol><li><p>Chop the <a href="/leeks">leeks</a>.</p></li><li>Fry them</li></ol>
+  <p>Take care.</p><ol start="3"><li>Press &lt;Start&gt;.</li></ol>"""
+TEXT = (
+    "Leek soup\n\nThis soup is quick, and it keeps for three days in the fridge.\n\n- 2 leeks\n- salt\n"
+    "1. Chop the leeks.\n2. Fry them\n\nTake care.\n\n3. Press <Start>."
+)
+LINKS = '<a href="/">Home</a> | <a href="/all">All recipes</a>'
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        ARTICLE,
+        f"<html><head><title>Site</title><style>p {{}}</style></head><body><nav>{LINKS}</nav>{ARTICLE}"
+        "<script>var a = '<p>';</script><!-- note --><footer>All rights reserved.</footer></body></html>",
+        f"<header><h1>Site</h1></header><p>Sale!</p><article>{ARTICLE}</article><aside>Buy our book.</aside>",
+        f'<div>{LINKS}</div><div class="cookie-banner">We use cookies.</div>'
+        f'<div class="cookie-dough has-sidebar">{ARTICLE}</div><div id="footer">Write to us.</div>',
+        f'<form><div class="menu">{ARTICLE}</div></form><p hidden>Thanks!</p>',
+        f"<html><body></body></html>{'<span>' * 300}{ARTICLE}",
+    ],
+)
+def test_html_gives_the_article_alone(text_of, page):
+    assert text_of("soup.html", page) == TEXT
+
+
+def test_html_without_landmarks(text_of):
+    story = [f"Crew number {n} reached the site before dawn, and searched the hillside." for n in range(8)]
+    page = f"<div>Weather: fine</div><div>{''.join(f'<p>{p}</p>' for p in story)}</div><div>Log in</div>"
+    assert text_of("news.html", f"<html><body>{page}</body></html>") == "\n\n".join(story)
+
+
+def test_markdown(text_of):
+    source = (
+        "---\ntitle: Soup\n---\n# Leek soup\n\nThis soup is **quick**, and it keeps for three days in the\n"
+        "fridge.\n\n![A bowl](bowl.png)\n\n* 2 leeks\n* [ ] salt\n\n1. Chop the [leeks](https://x.org).\n"
+        "1. Fry them\n\n> Take ~~no~~ care.\n\n3. Press <Start>.\n"
+    )
+    assert text_of("soup.md", source) == TEXT
+
+
+def test_markdown_keeps_one_step_a_line_and_the_authors_own_signs(text_of):
+    source = "Chop the leeks\nType <script>go()</script>\nPay $5 to $10 for 2 * 3 eggs"
+    assert text_of("steps.md", source) == source
+
+
+def saved(document):
+    document.save(file := BytesIO())
+    return file.getvalue()
+
+
+def test_word_numbers_carry_on_after_a_note(text_of):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Acme Kitchens"
+    document.add_heading("Leek soup")
+    document.add_paragraph("This soup is quick, and it keeps for three days in the fridge.")
+    for text in ("2 leeks", "salt"):
+        document.add_paragraph(text, "List Bullet")
+    for text in ("Chop the leeks.", "Fry them", "Take care.", "Press <Start>."):
+        document.add_paragraph(text, None if text == "Take care." else "List Number")
+    assert text_of("soup.docx", saved(document)) == TEXT
+
+
+def test_word_numbers_restart_when_told(text_of):
+    document = docx.Document()
+    numbering = document.part.numbering_part.element
+    first = numbering.num_having_numId(document.styles["List Number"].element.pPr.numPr.numId.val)
+    second = numbering.add_num(first.abstractNumId.val)
+    second.add_lvlOverride(0).add_startOverride(1)
+    for text, owner in [("Chop.", first), ("Fry.", first), ("Wash.", second), ("Dry.", second)]:
+        paragraph = document.add_paragraph(text, "List Number")
+        paragraph._p.pPr.get_or_add_numPr().get_or_add_numId().val = owner.numId
+    assert text_of("two.docx", saved(document)) == "1. Chop.\n2. Fry.\n1. Wash.\n2. Dry."
+
+
+def test_word_keeps_tables_and_accepts_tracked_changes(text_of):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Do ")
+    for change, tag, text in [("ins", "t", "not "), ("del", "delText", "now "), ("moveTo", "t", "open it.")]:
+        run = f'<w:r><w:{tag} xml:space="preserve">{text}</w:{tag}></w:r>'
+        paragraph._p.append(parse_xml(f"<w:{change} {nsdecls('w')}>{run}</w:{change}>"))
+    document.add_table(1, 1).cell(0, 0).text = "Unplug it.\nWait."
+    assert text_of("door.docx", saved(document)) == "Do not open it.\n\nUnplug it.\nWait."
