@@ -32,6 +32,13 @@ def test_the_noun_heads_its_preposition():
     assert found == ["take root", "it obj take", "out case pan", "of case pan", "pan obl take"]
 
 
+def test_a_phrase_in_front_leaves_the_verb_its_place():
+    found = universal("In/ADP/3/prep bowls/NOUN/1/pobj mix/VERB/0/ROOT eggs/NOUN/3/dobj")
+    assert found == ["In case bowls", "bowls obl mix", "mix root", "eggs obj mix"]
+    found = universal("Before/ADP/3/prep baking/VERB/1/pcomp grease/VERB/0/ROOT tins/NOUN/3/dobj")
+    assert found == ["Before mark baking", "baking advcl grease", "grease root", "tins obj grease"]
+
+
 def test_the_adjective_heads_its_copula():
     assert universal("pan/NOUN/2/nsubj is/AUX/0/ROOT hot/ADJ/2/acomp") == [
         "pan nsubj hot",

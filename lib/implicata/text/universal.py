@@ -95,8 +95,8 @@ def _demote_preposition(words: list[Word], children: list[list[int]], labels: li
         on_noun = words[phrase.head].upos in NOMINAL
         oblique = "obl:agent" if labels[at] == "agent" else "obl"
         phrase.deprel = ("acl" if on_noun else "advcl") if clause else ("nmod" if on_noun else oblique)
-    if words[complement].upos == "ADP":
-        labels[complement] = "prep"
+    # It is now the phrase that the preposition headed, and nothing's complement (or only where that was).
+    labels[complement] = labels[at] if labels[at] == "pcomp" or phrase.upos == "ADP" else "phrase"
 
 
 def _demote_copula(words: list[Word], children: list[list[int]], labels: list[str], at: int) -> None:
