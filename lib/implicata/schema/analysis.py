@@ -5,12 +5,14 @@ from functools import cached_property, partial
 
 import pandas as pd
 
+from implicata.base.cache import cached
 from implicata.base.stages import stage
 from implicata.schema import clustering, filling, models, scoring, votes
 from implicata.schema.attributes import Schema
 from implicata.schema.cell_edits import correct_cells
 from implicata.schema.contexts import path_contexts
 from implicata.schema.corrections import Correction, Faults, about, outcome_lines, outcomes, read_corrections
+from implicata.schema.database import Database, assemble
 from implicata.schema.edits import edit_schema, regroup
 from implicata.schema.incidents import group_reports
 from implicata.schema.learning import learn_schema
@@ -102,7 +104,8 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         if saved := self.saved_schema:
             known = (context for attribute in saved.attributes for context in attribute.contexts)
             return known_contexts(self.tokens, self.mentions, known)
-        return grammar_contexts(self.tokens, self.mentions)
+        tokens, mentions = self.tokens, self.mentions
+        return cached("grammar", [tokens, mentions], lambda: grammar_contexts(tokens, mentions))
 
     @property
     def context_kind(self) -> str:
@@ -245,6 +248,21 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     def attributes(self) -> pd.DataFrame:
         """One row a column of the database."""
         return filling.attribute_table(self.schema, self.cells, self.incidents)
+
+    @stage
+    def database(self) -> Database:
+        """The tables of the output files, in which every value has its sentence and its source."""
+        return assemble(
+            self.corpus,
+            schema=self.schema,
+            attributes=self.attributes,
+            incidents=self.incidents,
+            values=self.values,
+            records=self.records,
+            cells=self.cells,
+            evidence=self.evidence,
+            together=self.together,
+        )
 
     @stage
     def gold(self) -> pd.DataFrame | None:

@@ -50,6 +50,7 @@ class Schema:
     attributes: tuple[Attribute, ...]
     contexts: str = "path"
     model: str = "extended"
+    edits: tuple[str, ...] = ()  # the renames, merges and drops that it has had, so that none is made twice
 
 
 def _larger(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:

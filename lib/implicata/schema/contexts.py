@@ -5,17 +5,22 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from implicata.schema.counts import IMPLIED, SUM
-from implicata.schema.lexicon import NAME_TYPES, mask
-from implicata.schema.neighbours import field_labels, neighbours
+from implicata.schema.fields import find_fields
+from implicata.schema.lexicon import NAME_TYPES, NOBODY, mask
+from implicata.schema.neighbours import neighbours
 from implicata.schema.paths import MODIFIERS, OTHER_VALUE, Path, Paths
 from implicata.schema.syntax import Syntax
 
+REGION = "(after-town)"
 FIRST = "(first "
 # A report's first date is the date of its incident. Its first code could be anything.
 OWN_FIRSTS = ("date", "time", "place", "region")
+PERIODS = ("this", "last", "each", "every", "per")
+LONGEST_CLAUSE = 15  # tokens
 
 
 class Mention(NamedTuple):
@@ -49,17 +54,20 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
             in_sum.update(range(mention.first, mention.last + 1))
         elif mention.shape != IMPLIED:
             types[mention.first : mention.last + 1] = [mention.type] * (mention.last + 1 - mention.first)
-    walk, labels = Paths(syntax, types), field_labels(syntax)
+    walk, elsewhere = Paths(syntax, types), _of_other_times(syntax)
+    labels = {row: f.label for f in find_fields(syntax) for row in range(f.colon + 1, f.last + 1)}
     found = []
     for mention in mentions:
-        if mention.type == "count":
+        if mention.type == "count" and mention.first in elsewhere:
+            paths = {"[N] (in another period)": ""}
+        elif mention.type == "count":
             paths = dict(_of_count(walk, mention, part=mention.shape != SUM and mention.first in in_sum))
         elif mention.type == "age":
             paths = dict(_of_age(walk, mention)) if mention.host < 0 else {}
         elif mention.type == "place" and mention.host >= 0:
             host = "person" if mentions[mention.host].type == "person" else "place"
             link = "," if syntax.lower[mention.first - 1] == "," else "of"
-            paths = {f"({host}) {link} [NAME]": "region" if link == "," else f"{host} of"}
+            paths = {f"({host}) {link} [NAME]": REGION if link == "," else f"{host} of"}
         else:
             paths = dict(_of_thing(walk, mention))
         if (
@@ -75,6 +83,21 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
     return context_table(
         (at, context, tidied(words)) for at, paths in enumerate(found) for context, words in paths.items()
     )
+
+
+def _of_other_times(syntax: Syntax) -> set[int]:
+    """The rows of clauses such as "61 closed last year", whose figures are statistics and not one incident's."""
+    rows: set[int] = set()
+    for year in np.flatnonzero(syntax.columns["form"].where("year".__eq__)).tolist():
+        if syntax.lower[year - 1] in PERIODS:
+            for step in (-1, 1):
+                row = year
+                while syntax.sentence[row] == syntax.sentence[year] and syntax.form[row] not in (";", ","):
+                    rows.add(row)
+                    row += step
+                    if abs(row - year) > LONGEST_CLAUSE:
+                        break
+    return rows
 
 
 def _tidied(words: str) -> str:
@@ -96,7 +119,7 @@ def _mark_firsts(mentions: list[Mention], found: list[dict[str, str]]) -> None:
     """A report tells its own date and place before any other, in whichever words."""
     seen = defaultdict(set)
     for mention, paths in zip(mentions, found, strict=True):
-        kind = "region" if "region" in paths.values() else mention.type
+        kind = "region" if REGION in paths.values() else mention.type
         if kind not in ("count", "age", "name") and kind not in seen[mention.doc_id]:
             seen[mention.doc_id].add(kind)
             paths[f"{FIRST}{kind}) {mask(mention.type)}"] = f"({kind})"
@@ -106,7 +129,9 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
     syntax, head = walk.syntax, mention.head
     noun = syntax.head[head] if syntax.deprel[head] in MODIFIERS else head
     counted = walk.noun(noun) if syntax.upos[noun] in ("NOUN", "PROPN", "ADJ") else OTHER_VALUE
-    phrase, words = ("[N]", "") if counted == OTHER_VALUE else (f"[N] {counted}", counted)
+    phrase, words = (
+        ("[N]", "") if counted == OTHER_VALUE or counted in NOBODY else (f"[N] {counted}", counted)
+    )
     if part:
         yield f"[N] {syntax.lemma[noun]} and others", syntax.lemma[noun]
         return
@@ -116,7 +141,7 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
             place = f"{walk.preposition(child)} {syntax.lemma[child]}".strip()
             paths.append((f"{phrase} {place}", f"{words} {syntax.lemma[child]}"))
     if syntax.lower[mention.first - 1] == "all":
-        paths.append((f"all {phrase}", f"{words} all"))
+        paths.append((f"all {phrase}", ""))
     yield from paths or [(phrase, words)]
 
 

@@ -9,7 +9,7 @@ from implicata.schema.quantities import numeric
 from implicata.schema.syntax import Span, Syntax
 
 ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "root", "conj")
-INDEFINITE = ("a", "an", "another")
+INDEFINITE = ("a", "an", "another", "his", "her", "their")  # each brings in someone new
 IMPLIED, SUM = "implied", "sum"
 LONGEST_GAP = 7  # tokens between two nouns that are still one list
 
@@ -41,8 +41,15 @@ def implied_counts(syntax: Syntax, numerals: list[Span]) -> Iterator[Span]:
             total = sum(counted[noun].reading.number if noun in counted else 1 for noun in people)
             yield _count(syntax, first, people[-1], total, SUM)
         elif row not in counted and syntax.xpos[row] == "NN":
-            if lower[first] in INDEFINITE or (first == row and syntax.block[row - 1] != syntax.block[row]):
-                yield _count(syntax, first, row, 1, IMPLIED)  # the second kind is a headline's "Man hurt"
+            if lower[first] in INDEFINITE or _opens_headline(syntax, first):
+                yield _count(syntax, first, row, 1, IMPLIED)
+
+
+def _opens_headline(syntax: Syntax, row: int) -> bool:
+    """A headline writes "Man hurt" for "a man"."""
+    return (
+        syntax.upos[row] != "DET" and syntax.block[row - 1] != syntax.block[row] and syntax.in_headline(row)
+    )
 
 
 def _modifies_noun(syntax: Syntax, span: Span) -> bool:
@@ -50,7 +57,7 @@ def _modifies_noun(syntax: Syntax, span: Span) -> bool:
 
 
 def _determiner(syntax: Syntax, noun: int) -> int:
-    found = syntax.child(noun, "det")
+    found = max(syntax.child(noun, "det"), syntax.child(noun, "nmod:poss"))
     return found if 0 <= found < noun else noun
 
 

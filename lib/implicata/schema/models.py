@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.lexicon import FAMILIES, TYPES
-from implicata.schema.sampler import Observations, View, observe
+from implicata.schema.sampler import Integers, Observations, View, observe
 
 SUPPORT = 0.005  # the share of incidents that a context must be seen in, unless that is under two
 VALUES_PER_INCIDENT = 10  # of one family: turns the prior on each value into one on an incident
-UNSTATED = 5.0  # an incident's values that no report happens to state
+UNSTATED = 10.0  # an incident's values that no report happens to state
 SHAPE_WEIGHT, SHAPE_MASS = 0.3, 3.0
 SHAPES_SEEN = 30
-WORD_WEIGHT, WORD_MASS = 2.0, 3.0
+WORD_WEIGHT, WORD_MASS = 1.0, 3.0
+ONE_FAMILY = 1e-100  # a prior so sparse that no other evidence puts dates and names in one column
 
 
 def sightings(values: pd.DataFrame, contexts: pd.DataFrame) -> pd.DataFrame:
@@ -60,29 +61,29 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     chance = np.zeros(values.max(initial=-1) + 1)
     chance[values] = np.bincount(values)[values] / (np.bincount(groups)[groups] + UNSTATED)
     words = common["words"].str.split().explode().dropna()
-    once = np.unique(contexts, return_index=True)[1]
-    mass = gamma_v * VALUES_PER_INCIDENT
+    worded, kin = words.index.to_numpy(np.int64), pd.factorize(common["family"])[0]
     # A common context's shapes would outweigh all else, although ten say as much as a thousand.
     sizes = np.bincount(contexts)[contexts]
     order = pd.Series(contexts).groupby(contexts).cumcount().to_numpy()
     few = order * SHAPES_SEEN // sizes != (order - 1) * SHAPES_SEEN // sizes
+    mass = gamma_v * VALUES_PER_INCIDENT
     views = [
         View(contexts, values, groups, mass * chance, mass),
-        _view(contexts[few], seen["shape"][few], SHAPE_MASS, SHAPE_WEIGHT),
-        _view(words.index.to_numpy(np.int64), words, WORD_MASS, WORD_WEIGHT),
-        _view(contexts[once], pd.Series(families[once]), 1e-100, 1.0),
+        _view(contexts[few], kin[contexts[few]], seen["shape"][few], SHAPE_MASS, SHAPE_WEIGHT),
+        _view(worded, kin[worded], words, WORD_MASS, WORD_WEIGHT),
+        _view(np.arange(len(kin)), np.zeros_like(kin), common["family"], ONE_FAMILY, 1.0),
     ]
     return observe(views, len(common))
 
 
-def _sampled(seen: pd.DataFrame, common: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+def _sampled(seen: pd.DataFrame, common: pd.DataFrame) -> tuple[pd.DataFrame, Integers]:
     contexts = pd.Index(common["context"]).get_indexer(pd.Index(seen["context"]))
     return seen[contexts >= 0], contexts[contexts >= 0]
 
 
-def _view(contexts: np.ndarray, outcomes: pd.Series, mass: float, weight: float) -> View:
-    """One multinomial an attribute, whose prior follows the outcomes' frequencies in the whole corpus."""
-    codes = pd.factorize(outcomes)[0]
-    return View(
-        contexts, codes, np.zeros_like(codes), mass * np.bincount(codes) / max(len(codes), 1), mass, weight
-    )
+def _view(contexts: Integers, groups: Integers, outcomes: pd.Series, mass: float, weight: float) -> View:
+    """A view whose prior follows the outcomes' frequencies in their group, over the whole corpus."""
+    codes = pd.factorize(pd.factorize(outcomes)[0] * len(TYPES) + groups)[0]
+    priors = np.zeros(codes.max(initial=-1) + 1)
+    priors[codes] = mass * np.bincount(codes)[codes] / np.bincount(groups)[groups]
+    return View(contexts, codes, groups, priors, mass, weight)

@@ -1,73 +1,113 @@
 """Names: runs of proper nouns and entity words, without titles, articles or a number's label."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from implicata.schema.fields import find_fields, holds_term
 from implicata.schema.lexicon import COMPANY_ENDINGS, ENTITY_TYPES, MONTHS, NUMBER_SIGNS, STREETS, TITLES
 from implicata.schema.syntax import Reading, Span, Syntax
 
 SHORT_TITLES = frozenset(f"{title}." for title in TITLES)
+ORDINARY = 0.2  # a word that is this often written in lower case is a common noun
 LONGEST_NAME = 10  # tokens
 BEFORE_TOWNS = ("in", "near", "of", "from", "outside", "to", "at", "a", "(", ",", ":")
+ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)$")
+POSTAL = re.compile("[A-Z]{2}")  # a region's abbreviation
 JOINERS = ("-", "&", "'s", "/")
 
 
 def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> Iterator[Span]:
     """Read every name outside the numerals."""
-    columns, form, lower = syntax.columns, syntax.form, syntax.lower
-    numbered = {
-        span.first for span in numerals if span.reading.type == "code" and span.reading.value[0].isdigit()
-    }
-    written = Counter(
-        dict(zip(columns["form"].distinct, np.bincount(columns["form"].codes).tolist(), strict=True))
-    )
-    documents = columns["doc_id"].codes.data
-    for first, last in _runs(syntax, _name_words(syntax, numerals)):
-        while last >= first and not (form[last][0].isupper() or form[last][0].isdigit()):
-            last -= 1
-        if last >= first and lower[last] in NUMBER_SIGNS:
-            last -= 1
-        if last > first and last + 1 in numbered:
-            # The last word of "Northern Rail Service 12" says what is numbered.
-            last -= 1 + (last > first + 1 and len(form[last]) <= 3 and form[last].isupper())
-        while first <= last and (lower[first] == "the" or not form[first][0].isupper()):
-            first += 1
-        first = max([first, *(row + 1 for row in range(first, last) if lower[row] in SHORT_TITLES)])
-        if not 0 <= last - first < LONGEST_NAME:
-            continue
-        if first == last:
-            unsure = not syntax.entity[first] or last + 1 in numbered
-            ordinary = written[lower[first]] > (0 if unsure else written[form[first]])
-            if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or _is_title(lower[first]):
-                continue
-        kind = ENTITY_TYPES.get(syntax.entity[last]) or ENTITY_TYPES.get(syntax.entity[first], "name")
-        if last > first and lower[last].rstrip(".") in COMPANY_ENDINGS:
-            kind = "organisation"
-        elif last > first and lower[last].rstrip(".") in STREETS and kind != "organisation":
-            kind = "place"
-        elif _is_title(lower[first - 1]) and last - first < 3:
-            kind = "person"
-        elif kind != "place" and _precedes_region(syntax, first, last):
-            kind = "place"
-        start, end = syntax.start[first], syntax.end[last]
+    forms, documents = syntax.columns["form"], syntax.columns["doc_id"].codes.data
+    codes = {span.first: span.reading.value for span in numerals if span.reading.type == "code"}
+    written = Counter(dict(zip(forms.distinct, np.bincount(forms.codes).tolist(), strict=True)))
+    free = np.ones(len(forms.codes), dtype=bool)
+    for first, last, _ in numerals:
+        free[first : last + 1] = False
+    terms = []
+    for field in find_fields(syntax):
+        if holds_term(syntax, field) and free[field.colon : field.last + 1].all():
+            terms.append((field.colon + 1, field.last))
+            free[field.colon : field.last + 1] = False
+        # "Leeds police: ..." names a town, but "Case Number: ..." names nothing.
+        free[field.first : field.colon] &= np.isin(
+            syntax.entity[field.first : field.colon], ("GPE", "PERSON")
+        )
+    runs = (_trimmed(syntax, *run, codes, written) for run in _runs(syntax, _name_words(syntax) & free))
+    for first, last in (*filter(None, runs), *terms):
+        start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last)
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
         yield Span(first, last, Reading(start, end, kind, value, kind))
+
+
+def _trimmed(
+    syntax: Syntax, first: int, last: int, codes: dict[int, str], written: Counter[str]
+) -> tuple[int, int] | None:
+    """The name in a run of name words, if there is one. `written` counts the corpus's spellings."""
+    form, lower = syntax.form, syntax.lower
+    while last >= first and not (form[last][0].isupper() or form[last][0].isdigit()):
+        last -= 1
+    if last >= first and lower[last] in NUMBER_SIGNS:
+        last -= 1
+    if last >= first and lower[last + 1] in NUMBER_SIGNS and form[last + 1] != "no":
+        last -= first == last  # "Case No. 5"
+    elif (
+        last >= first
+        and _type(syntax, last, last) != "place"
+        and (code := codes.get(last + 1 + (form[last + 1] == ".")))
+    ):
+        # The last word of "Northern Rail Service 12" says what is numbered, and so does "ISBN" alone.
+        initials = code[0].isdigit() and len(form[last]) <= 4 and form[last].isupper()
+        ordinary = written[lower[last]] > ORDINARY * written[form[last]]
+        if initials or ordinary or (code[0].isdigit() and last > first):
+            last -= 1 + (initials and last > first + 1)
+    while first <= last and (
+        lower[first] == "the" or not (form[first][0].isupper() or ORDINAL.match(form[first]))
+    ):
+        first += 1
+    first = max([first, *(row + 1 for row in range(first, last) if lower[row] in SHORT_TITLES)])
+    if first == last:
+        ordinary = written[lower[first]] > (written[form[first]] if syntax.entity[first] else 0)
+        if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or _is_title(form[first]):
+            return None
+    return (first, last) if 0 <= last - first < LONGEST_NAME else None
+
+
+def _type(syntax: Syntax, first: int, last: int) -> str:
+    """The tagger's type, unless the name's ending or its neighbours say otherwise."""
+    kind = ENTITY_TYPES.get(syntax.entity[last]) or ENTITY_TYPES.get(syntax.entity[first], "name")
+    ending = syntax.lower[last].rstrip(".") if last > first else ""
+    if ending in COMPANY_ENDINGS:
+        return "organisation"
+    if ending in STREETS and kind != "organisation":
+        return "place"
+    if _is_title(syntax.form[first - 1]) and last - first < 3:
+        return "person"
+    postal = first == last and POSTAL.fullmatch(syntax.form[first])
+    if postal and syntax.form[first - 1] == "," and syntax.form[first - 2].istitle():
+        return "place"
+    return "place" if _precedes_region(syntax, first, last) else kind
 
 
 def _precedes_region(syntax: Syntax, first: int, last: int) -> bool:
     """Whether a name stands as the town does in "near Hexham, England"."""
     opens = syntax.lower[first - 1] in BEFORE_TOWNS or syntax.block[first - 1] != syntax.block[first]
-    return opens and syntax.lower[last + 1] == "," and syntax.entity[last + 2] == "GPE"
+    return (
+        opens
+        and syntax.lower[last + 1] == ","
+        and (syntax.entity[last + 2] == "GPE" or bool(POSTAL.fullmatch(syntax.form[last + 2])))
+    )
 
 
 def _is_title(word: str) -> bool:
-    return word.rstrip(".") in TITLES
+    return word.lower().rstrip(".") in TITLES
 
 
-def _name_words(syntax: Syntax, numerals: list[Span]) -> NDArray[np.bool_]:
+def _name_words(syntax: Syntax) -> NDArray[np.bool_]:
     forms = syntax.columns["form"]
     capital = forms.where(lambda form: form[0].isupper())
     inside = syntax.columns["entity"].where(ENTITY_TYPES.__contains__)
@@ -80,8 +120,7 @@ def _name_words(syntax: Syntax, numerals: list[Span]) -> NDArray[np.bool_]:
     inside &= ~forms.where("-".__eq__) | glued
     inside[1:-1] |= inside[:-2] & ((bridge[1:-1] & inside[2:]) | (comma[1:-1] & ending[2:]))
     inside[1:] |= inside[:-1] & ending[1:]
-    for first, last, _ in numerals:
-        inside[first : last + 1] = False
+    inside[:-1] |= forms.where(ORDINAL.match)[:-1] & inside[1:] & capital[1:]
     return inside
 
 

@@ -36,6 +36,10 @@ class Vocabulary:
         forms = Counter((syntax.xpos[row] == "VBN", syntax.lemma[row], syntax.lower[row]) for row in rows)
         self.participles = {lemma: form for _, lemma, form in sorted(forms, key=lambda f: (f[0], forms[f]))}
 
+    def participle(self, lemma: str) -> str:
+        regular = f"{lemma.removesuffix('e')}ed" if self.tag(lemma) == "VERB" else lemma
+        return self.participles.get(lemma, regular)
+
     def tag(self, lemma: str) -> str:
         return self.tags[self.counts[self.codes[lemma]].sum(0).argmax()] if self.codes[lemma] else ""
 
@@ -116,7 +120,7 @@ def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vo
     before, after = context[max(at - 1, 0) : at], context[at + 1 : at + 2]
     tag = "VERB" if word[0] == "<" or word[-1] == ">" else vocabulary.tag(lemma)
     if tag == "VERB":
-        past = vocabulary.participles.get(lemma, f"{lemma.removesuffix('e')}ed")
+        past = vocabulary.participle(lemma)
         if word[0] == "<" and kind != "count":
             return f"{thing} {'that' if kind != 'person' and kind != 'age' else 'who'} {negation}{past}"
         linked = kind in NAME_TYPES and after and vocabulary.tag(after[0]) == "ADP"

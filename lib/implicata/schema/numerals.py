@@ -8,13 +8,15 @@ import numpy as np
 
 from implicata.schema import lexicon
 from implicata.schema.dates import MONTH_NUMBERS, date_at, time_at, writes_day_first
-from implicata.schema.quantities import OLDEST, code, code_at, numeric, quantity_at
+from implicata.schema.quantities import LETTER_CODE, OLDEST, code, code_at, numeric, quantity_at
 from implicata.schema.syntax import Reading, Span, Syntax
 
 DATE_WORDS = frozenset([*MONTH_NUMBERS, *lexicon.WEEKDAYS, *lexicon.DAYS_AGO])
 OPENERS = DATE_WORDS | lexicon.SMALL_NUMBERS | set(lexicon.SCALES) | set(lexicon.CURRENCIES)
 DIGIT = re.compile(r"\d")
+RANGE = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
 YEARS = range(1800, 2100)
+AGED = ("age", "aged", "ages")
 LONG_NUMBER = 5  # digits
 ADDRESS_WORDS = 4
 LONGEST_CODE = 12  # tokens
@@ -23,7 +25,11 @@ LONGEST_CODE = 12  # tokens
 def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date | None]) -> Iterator[Span]:
     """Read every numeral. `texts` and `published` are in the order of the token table's documents."""
     forms = syntax.columns["form"]
-    rows = np.flatnonzero(forms.where(lambda form: DIGIT.search(form) or _stem(form) in OPENERS))
+    opens = forms.where(lambda form: DIGIT.search(form) or _stem(form) in OPENERS or LETTER_CODE.match(form))
+    opens[:-1] |= (
+        forms.where(lambda form: len(form) <= 2 and form.isupper())[:-1] & forms.where("-".__eq__)[1:]
+    )
+    rows = np.flatnonzero(opens)
     day_first = writes_day_first(forms.distinct)
     last = -1
     for row, document in zip(rows.tolist(), syntax.columns["doc_id"].codes[rows].tolist(), strict=True):
@@ -42,7 +48,18 @@ def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date
                 if not (bare := _bare_number(syntax, span, text[reading.start : reading.end])):
                     continue
                 span, last = bare, bare.last
+            elif reading.type == "code" and syntax.xpos[last + 1] == "NNS":
+                span = _range(span) or span
             yield span
+
+
+def _range(span: Span) -> Span | None:
+    """ "5-10 houses" is a count, whose number is the lower end."""
+    reading = span.reading
+    ends = RANGE.fullmatch(reading.value)
+    if not ends or int(ends[1]) >= int(ends[2]):
+        return None
+    return span._replace(reading=reading._replace(type="count", shape="range", number=float(ends[1])))
 
 
 def _stem(form: str) -> str:
@@ -71,9 +88,11 @@ def _opening(syntax: Syntax, row: int, taken: int) -> int:
 
 def _read(text: str, at: int, published: date | None, day_first: bool) -> Reading | None:
     reading = date_at(text, at, published=published, day_first=day_first) or time_at(text, at)
+    coded = code_at(text, at)
     if reading:
-        return reading
-    quantity, coded = quantity_at(text, at), code_at(text, at)
+        # "1:20-cv-123" only begins like a time.
+        return coded if coded and text[reading.end : coded.end].count("-") > 1 else reading
+    quantity = quantity_at(text, at)
     if quantity and coded and quantity.type == "count":
         return coded if coded.end > quantity.end else quantity
     if quantity and text[quantity.end : quantity.end + 1].isalpha():
@@ -99,7 +118,8 @@ def _bare_number(syntax: Syntax, span: Span, written: str) -> Span | None:
         return span
     named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in lexicon.PERSON_NOUNS
     set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
-    if number <= OLDEST and (before in ("age", "aged", "ages") or (set_off and upos[first - 2] != "NUM")):
+    aged = before in AGED or (before == "and" and lower[max(first - 3, 0)] in AGED)
+    if number <= OLDEST and (aged or (set_off and upos[first - 2] != "NUM")):
         return Span(first, last, numeric(start, end, "age", number))
     if address := _address(syntax, span):
         return address

@@ -20,6 +20,9 @@ class SchemaParameters(TextParameters):
         "the kind of context; auto is phrase for the paper's model and path otherwise",
         choices=("auto", "phrase", "path", "tsg"),
     )
+    compare_contexts: bool = parameter(
+        False, "also fit each kind of context on the whole corpus, and compare"
+    )
     model: str = parameter("extended", "Donahue's model, or its extension", choices=("extended", "paper"))
     attributes: int = parameter(
         0, "how many attributes to sample; 0 learns it (30 for the paper's model)", minimum=0, maximum=1000
@@ -34,9 +37,9 @@ class SchemaParameters(TextParameters):
         0, "sample the contexts seen in this many incidents; 0 suits it to the corpus", minimum=0
     )
     chains: int = parameter(4, "independent Gibbs chains", minimum=1, maximum=64)
-    burn_in: int = parameter(20, "sweeps of each chain that are thrown away", minimum=0, maximum=100_000)
-    sweeps: int = parameter(20, "sweeps of each chain after the burn-in", minimum=1, maximum=100_000)
-    thin: int = parameter(4, "keep one sweep in this many", minimum=1, maximum=100_000)
+    burn_in: int = parameter(10, "sweeps of each chain that are thrown away", minimum=0, maximum=100_000)
+    sweeps: int = parameter(10, "sweeps of each chain after the burn-in", minimum=1, maximum=100_000)
+    thin: int = parameter(2, "keep one sweep in this many", minimum=1, maximum=100_000)
     max_columns: int = parameter(25, "the most attributes that the database gets", minimum=1, maximum=1000)
     schema: str = parameter("", "a saved schema.json to apply instead of sampling", file=True)
     corrections: str = parameter("", "a CSV or Excel file of corrections, applied on every run", file=True)

@@ -13,6 +13,7 @@ Path = tuple[str, str]  # the phrase, and its words with a space before each
 SUBJECTS = ("nsubj", "nsubj:pass")
 MODIFIERS = ("compound", "amod", "nummod", "flat", "nmod:unmarked")
 NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
+COUNTED = ("", "people")
 LONGEST_PATH = 3
 OTHER_VALUE = "_"
 
@@ -41,7 +42,13 @@ class Paths:
         if relation in SUBJECTS:
             yield from self._as_subject(head, phrase, words)
         elif relation in ("obj", "iobj"):
-            yield self._acted_on(head, phrase, words)
+            # "left four people hurt" says that they are hurt.
+            resulting = (
+                syntax.xpos[row + 1] in ("VBN", "VBD")
+                and syntax.head[row + 1] in (row, head)
+                and words in COUNTED
+            )
+            yield self._acted_on(row + 1 if resulting else head, phrase, words)
         elif relation in ("conj", "appos"):
             if syntax.upos[head] in NOMINALS:
                 yield from self.of(head, phrase, words, depth + 1)
@@ -151,7 +158,11 @@ class Paths:
             nouns += [at for at in syntax.children(head) if syntax.deprel[at] in ("obj", "nsubj:pass")]
         for noun in nouns:
             if syntax.upos[noun] in ("NOUN", "PROPN") and not self.types[noun]:
-                kind = syntax.deprel[noun - 1] == "compound" and syntax.upos[noun - 1] == "NOUN"
+                kind = (
+                    syntax.deprel[noun - 1] == "compound"
+                    and syntax.upos[noun - 1] == "NOUN"
+                    and syntax.form[noun - 1].isalpha()
+                )
                 yield _joined(syntax.lemma[noun - 1] if kind else "", syntax.lemma[noun])
 
 

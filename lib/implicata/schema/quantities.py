@@ -36,6 +36,7 @@ CODE = re.compile(
 )
 # Ordinals, decades, fractions and "4-door" hold digits and name nothing.
 NO_CODE = re.compile(r"(?i:\d+(?:st|nd|rd|th)\b.*)|\d*0s|\d\d?/\d\d?|\d+(?:-[a-z]{3,})+|[a-z]{3,}-\d+s?")
+LETTER_CODE = re.compile(r"[A-Z]{1,2}-[A-Z]{3,4}")
 RUNS = re.compile(r"(?P<digits>\d+)|[^\W\d]+")
 
 
@@ -68,6 +69,10 @@ def quantity_at(text: str, at: int) -> Reading | None:
     if (money := MONEY.match(text, at)) and (number := read_number(money["number"])) is not None:
         number = round(number * SHORT_SCALES.get((money["scale"] or "").casefold(), 1), 6)
         return numeric(at, money.end(), "money", number, _currency(money["sign"]))
+    if text[at] in "-\u2212" and (
+        size := quantity_at(text, at + 1) if text[at + 1 : at + 2].isdigit() else None
+    ):
+        return numeric(at, size.end, size.type, -size.number, size.shape) if size.type == "measure" else None
     match = NUMBER.match(text, at)
     if not match or (number := read_number(match[0])) is None:
         return None
@@ -90,9 +95,11 @@ def _currency(written: str) -> str:
 
 
 def code_at(text: str, at: int) -> Reading | None:
-    """The run of letters, digits and hyphens that begins at `at`, if it has a digit and is no plain word."""
+    """The run of letters, digits and hyphens that begins at `at`, unless it is a plain word."""
     match = CODE.match(text, at)
-    if not match or not any(map(str.isdigit, match[0])) or NO_CODE.fullmatch(match[0]):
+    if not match or NO_CODE.fullmatch(match[0]):
+        return None
+    if not any(map(str.isdigit, match[0])) and not LETTER_CODE.fullmatch(match[0]):
         return None
     return code(at, match.end(), match[0])
 
