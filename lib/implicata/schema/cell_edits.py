@@ -40,17 +40,18 @@ def correct_cells(
     incident_of = dict(zip(incidents["doc_id"], incidents["incident_id"], strict=True))
     known = set(incident_of.values())
     renames, merges = about("attribute", corrections), about("incident", corrections)
-    meant = {edit.row: find_incident(edit.incident_id, known, incident_of, merges) for edit in edits}
+    meant = {edit: find_incident(edit.incident_id, known, incident_of, merges) for edit in edits}
     touched = cells["incident_id"].isin(meant.values())
     stacks = _rows_by(cells[touched].sort_values("rank"), KEY)
     stated = _rows_by(values[values["incident_id"].isin(meant.values())], ["incident_id"])
     faults = {}
+    position = {edit: at for at, edit in enumerate(corrections)}
     for edit in edits:
         # A name means what it meant when the correction was made, so later renames carry it along.
-        attribute = follow(edit.attribute, [later for later in renames if later.row > edit.row])
+        attribute = follow(edit.attribute, [later for later in renames if position[later] > position[edit]])
         if attribute not in types:
             attribute = edit.attribute if edit.attribute in types else follow(edit.attribute, renames)
-        incident = meant[edit.row]
+        incident = meant[edit]
         try:
             if not incident:
                 raise _DoesNotApply(f"there is no incident {edit.incident_id!r}")
@@ -59,7 +60,7 @@ def correct_cells(
             stack = stacks.get((incident, attribute), [])
             stacks[incident, attribute] = _edited(stack, edit, types[attribute], stated.get((incident,), []))
         except _DoesNotApply as fault:
-            faults[edit.row] = str(fault)
+            faults[edit] = str(fault)
     rows = [
         row | {"incident_id": incident, "attribute": attribute, "rank": rank}
         for (incident, attribute), stack in stacks.items()

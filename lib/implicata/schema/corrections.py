@@ -10,10 +10,8 @@ from implicata.base.errors import InputError
 from implicata.base.tables import write_csv
 from implicata.text.readers import read_table
 
-Faults = dict[int, str]  # why a correction was passed over, by its row
 COLUMNS = ["action", "incident_id", "attribute", "value", "doc_id"]
 FAULTS_NAMED = 5
-FIRST_ROW = 2  # as a spreadsheet counts, under the header
 # The columns that each action needs, by what it acts on.
 NEEDS = {
     ("cell", "set"): ("incident_id", "attribute", "value"),
@@ -56,6 +54,9 @@ class Correction:
         return f"{self.action} needs {' and '.join(lacking)}" if lacking else ""
 
 
+Faults = dict[Correction, str]  # why each was passed over
+
+
 def about(subject: str, corrections: Iterable[Correction]) -> tuple[Correction, ...]:
     return tuple(correction for correction in corrections if correction.subject == subject)
 
@@ -64,23 +65,27 @@ def read_corrections(path: Path | str) -> tuple[Correction, ...]:
     """Read a table of corrections, or a copy of records.xlsx whose review sheet has been filled in."""
     if not path:
         return ()
+    table = read_table(path, ["action"], [*COLUMNS[1:], "correction"])
+    if "correction" not in table:
+        return _checked(table, path)
+    # In the review sheet `value` is ours. The workbook also lists the corrections that it was made with.
+    actions = table["action"].str.lower().mask((table["action"] == "") & (table["correction"] != ""), "set")
+    values = table["correction"].mask(
+        (actions == "confirm") & (table["correction"] == ""), table.get("value")
+    )
+    answers = table.assign(action=actions, value=values, doc_id="")[actions != ""]
+    earlier = read_table(path, ["action"], ["applied"])
+    return (_checked(earlier, path) if "applied" in earlier else ()) + _checked(answers, path)
+
+
+def _checked(table: pd.DataFrame, path: Path | str) -> tuple[Correction, ...]:
     corrections = []
-    rows = read_table(path, required=["action"]).to_dict("records")
-    for number, row in enumerate(rows, start=FIRST_ROW):
-        given = {name: row.get(name, "").strip() for name in COLUMNS}
-        given["action"] = given["action"].lower()
-        if "correction" in row:  # the review sheet, where `value` is ours and a row may be left unanswered
-            typed = row["correction"].strip()
-            if not typed and not given["action"]:
-                continue
-            action = given["action"] or "set"
-            given |= {"action": action, "value": typed if typed or action == "set" else given["value"]}
-        elif not any(given.values()):
-            continue
-        correction = Correction(**given, row=number)
-        if fault := correction.fault():
-            raise InputError(f"Row {number} of the corrections file {path}: {fault}")
-        corrections.append(correction)
+    rows = table.reindex(columns=COLUMNS, fill_value="").itertuples(name=None)
+    for number, action, incident_id, attribute, value, doc_id in rows:
+        if action or incident_id or attribute or value or doc_id:
+            corrections.append(Correction(action.lower(), incident_id, attribute, value, doc_id, number))
+            if fault := corrections[-1].fault():
+                raise InputError(f"Row {number} of the corrections file {path}: {fault}")
     return tuple(corrections)
 
 
@@ -95,7 +100,7 @@ def write_corrections(corrections: Sequence[Correction], path: Path | str) -> No
 def outcomes(corrections: Sequence[Correction], faults: Faults) -> pd.DataFrame:
     """Each correction with its `row` in the file, whether it was `applied`, and if not the `reason`."""
     rows = pd.Series([correction.row for correction in corrections], dtype="int64")
-    reason = pd.Series([faults.get(row, "") for row in rows], dtype="str")
+    reason = pd.Series([faults.get(correction, "") for correction in corrections], dtype="str")
     table = corrections_table(corrections).assign(applied=reason == "", reason=reason)
     table.insert(0, "row", rows)
     return table

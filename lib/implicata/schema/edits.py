@@ -1,14 +1,16 @@
 """Apply a user's corrections to the attributes (rename, merge, drop) and the incidents (merge, split)."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from implicata.schema.attributes import Schema
+from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.corrections import Correction, Faults
 from implicata.schema.incidents import unused_id
+from implicata.schema.lexicon import FAMILIES
 from implicata.schema.stories import find_stories
 
 RESERVED = ("incident_id", "item")  # the keys of the records and of the child table
@@ -30,30 +32,47 @@ def no_such_attribute(name: str, names: Sequence[str]) -> str:
 
 
 def edit_schema(schema: Schema, corrections: Sequence[Correction]) -> tuple[Schema, Faults]:
-    """Rename, merge and drop attributes, in order. A merged attribute keeps its target's name and place."""
-    attributes, faults = list(schema.attributes), {}
-    for at, edit in enumerate(corrections):
-        names = [attribute.name for attribute in attributes]
-        if edit.attribute not in names:
-            # A schema that was saved after this edit already has it.
-            if edit.action == "drop" or follow(edit.attribute, corrections[at:]) not in names:
-                faults[edit.row] = no_such_attribute(edit.attribute, names)
-            continue
-        place = names.index(edit.attribute)
-        if edit.action == "drop":
-            del attributes[place]
-        elif edit.action == "rename":
-            if fault := name_fault(edit.value, names[:place] + names[place + 1 :]):
-                faults[edit.row] = fault
-            else:
-                attributes[place] = replace(attributes[place], name=edit.value)
-        elif edit.value not in names:
-            faults[edit.row] = no_such_attribute(edit.value, names)
-        elif edit.value != edit.attribute:
-            target = names.index(edit.value)
-            attributes[target] = replace(attributes[target].joined(attributes[place]), name=edit.value)
-            del attributes[place]
-    return replace(schema, attributes=tuple(attributes)), faults
+    """Rename, merge and drop attributes, in order. Edits that a saved schema has had are not made again."""
+    attributes, history, faults = list(schema.attributes), list(schema.edits), {}
+    already = Counter(history)
+    for edit in corrections:
+        line = (
+            f"drop {edit.attribute!r}"
+            if edit.action == "drop"
+            else f"{edit.action} {edit.attribute!r} to {edit.value!r}"
+        )
+        if already[line]:
+            already[line] -= 1
+        elif fault := _edit_attributes(attributes, edit):
+            faults[edit] = fault
+        else:
+            history.append(line)
+    return replace(schema, attributes=tuple(attributes), edits=tuple(history)), faults
+
+
+def _edit_attributes(attributes: list[Attribute], edit: Correction) -> str:
+    """Make one edit in place, or say why not. A merged attribute keeps its target's name and place."""
+    names = [attribute.name for attribute in attributes]
+    if edit.attribute not in names:
+        return no_such_attribute(edit.attribute, names)
+    place = names.index(edit.attribute)
+    if edit.action == "rename":
+        if fault := name_fault(edit.value, names[:place] + names[place + 1 :]):
+            return fault
+        attributes[place] = replace(attributes[place], name=edit.value)
+        return ""
+    if edit.action == "merge":
+        if edit.value not in names:
+            return no_such_attribute(edit.value, names)
+        target = names.index(edit.value)
+        kept, added = attributes[target], attributes[place]
+        if target == place:
+            return "an attribute cannot be merged with itself"
+        if FAMILIES[kept.type] != FAMILIES[added.type]:
+            return f"one column cannot hold both {added.type} and {kept.type} values"
+        attributes[target] = kept.joined(added)
+    del attributes[place]
+    return ""
 
 
 def follow(name: str, edits: Iterable[Correction]) -> str:
@@ -76,14 +95,14 @@ def regroup(
             if edit.doc_id in incident_of:
                 incident_of[edit.doc_id] = edit.value or unused_id(edit.doc_id, known)
             else:
-                faults[edit.row] = f"there is no report {edit.doc_id!r}"
+                faults[edit] = f"there is no report {edit.doc_id!r}"
             continue
         names = (edit.incident_id, edit.value)
         source, target = (find_incident(name, known, incident_of, corrections[:at]) for name in names)
         if source and target:
             incident_of = {doc: target if old == source else old for doc, old in incident_of.items()}
         else:
-            faults[edit.row] = f"there is no incident {names[bool(source)]!r}"
+            faults[edit] = f"there is no incident {names[bool(source)]!r}"
     moved = incidents["incident_id"] != list(incident_of.values())
     if not moved.any():
         return incidents, faults

@@ -13,7 +13,6 @@ SWEEPS = 30
 # The grammar describes the corpus, as a parse does, so it does not change with the seed of the model.
 GRAMMAR_SEED = 0
 CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
-TREES_JOINED = 3  # how far to climb for a content word
 REACH = 3  # how many dependency links from a value a saved context's words may lie
 OTHER_VALUE = "_"
 
@@ -22,7 +21,8 @@ def grammar_contexts(tokens: pd.DataFrame, mentions: pd.DataFrame, *, sweeps: in
     """Induce a grammar from the corpus and give each mention its context: `mention`, `context`, `words`.
 
     That is the elementary tree that holds the value. If it has no content word, the tree that it is
-    substituted into joins it. Substitution sites, the parts that vary, are left out.
+    substituted into joins it, and failing that the nearest content word above the value. Substitution
+    sites, the parts that vary, are left out.
     """
     words = masked_words(tokens, mentions)
     trees = project(words)
@@ -30,19 +30,21 @@ def grammar_contexts(tokens: pd.DataFrame, mentions: pd.DataFrame, *, sweeps: in
     top = np.where(site, np.arange(len(site)), trees.parent)
     while not site[top].all():
         top = top[top]
-    root, parent = top.tolist(), trees.parent.tolist()
+    root, parent, head = top.tolist(), trees.parent.tolist(), words["head"].tolist()
     leaves = defaultdict(list)
     for leaf in range(len(words)):
         leaves[root[leaf]].append(leaf)
-    is_content = (words["upos"].isin(CONTENT) & ~words["is_value"]).tolist()
+    is_content = _is_content(words)
 
     def around(leaf: int) -> list[int]:
-        node, found = leaf, []
-        for _ in range(TREES_JOINED):
-            found += leaves[root[node]]
-            node = parent[root[node]]
-            if node < 0 or any(is_content[at] for at in found):
-                break
+        found = set(leaves[root[leaf]])
+        if parent[root[leaf]] >= 0 and not any(is_content[at] for at in found):
+            found.update(leaves[root[parent[root[leaf]]]])
+        if not any(is_content[at] for at in found):
+            anchor = head[leaf]
+            while anchor >= 0 and not is_content[anchor]:
+                anchor = head[anchor]
+            found.add(leaf if anchor < 0 else anchor)
         return sorted(found)
 
     return _table(mentions, words, (around(leaf) for leaf in _leaves(words, mentions)))
@@ -83,18 +85,22 @@ def _leaves(words: pd.DataFrame, mentions: pd.DataFrame) -> list[int]:
     return np.searchsorted(words.index.to_numpy(), mentions["head"].to_numpy()).tolist()
 
 
+def _is_content(words: pd.DataFrame) -> list[bool]:
+    return (words["upos"].isin(CONTENT) & ~words["is_value"]).tolist()
+
+
 def _shown(words: pd.DataFrame) -> list[str]:
     return words["word"].mask(words["is_value"], OTHER_VALUE).tolist()
 
 
 def _table(mentions: pd.DataFrame, words: pd.DataFrame, spans: Iterable[list[int]]) -> pd.DataFrame:
     masked, shown = words["word"].tolist(), _shown(words)
-    is_value, is_article = words["is_value"].tolist(), words["word"].isin(("a", "an", "the")).tolist()
+    is_content, is_article = _is_content(words), words["word"].isin(("a", "an", "the")).tolist()
     contexts, lemmas = [], []
     for leaf, span in zip(_leaves(words, mentions), spans, strict=True):
         telling = [at for at in span if at == leaf or not is_article[at]]
         contexts.append(" ".join(masked[at] if at == leaf else shown[at] for at in telling))
-        lemmas.append(" ".join(shown[at] for at in telling if not is_value[at]))
+        lemmas.append(" ".join(shown[at] for at in telling if is_content[at]))
     table = pd.DataFrame({"context": contexts, "words": lemmas}, dtype="str")
     table.insert(0, "mention", mentions["mention"].to_numpy())
     return table

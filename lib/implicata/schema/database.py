@@ -1,0 +1,146 @@
+"""The finished database as plain tables, which the CSV, Excel and SQLite files and the report all show."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from typing import NamedTuple
+
+import pandas as pd
+
+from implicata.schema.attributes import NUMERIC, Schema
+from implicata.text.corpus import Corpus
+
+VALUE = ["incident_id", "attribute", "value"]
+PLACE = ["doc_id", "start", "end", "text"]
+SETTING = ["sentence", "sentence_start", "page"]
+CELL_COLUMNS = ["incident_id", "attribute", "rank", "value", "confidence", *PLACE, "status", "reports"]
+# An input column of such a name gets a prefix, in every file alike.
+TAKEN = {*CELL_COLUMNS, *SETTING, "story", "grouped_by", "context", "weight", "item"}
+TAKEN |= {"action", "correction", "applied", "other_values"}
+QUANTITY = r"^(-?[0-9]+(?:\.[0-9]+)?)(?: (\D\S*(?: \S+)?))?$"
+AROUND = 300  # characters kept on each side of a value, in case a parser took a whole page for a sentence
+
+
+class Database(NamedTuple):
+    """`sentence_start` is where `sentence` begins in its report; `page` is filled for PDF files."""
+
+    records: pd.DataFrame  # one row an incident
+    attributes: pd.DataFrame
+    contexts: pd.DataFrame  # attribute, context, weight
+    reports: pd.DataFrame  # doc_id, incident_id, story, grouped_by, text
+    sources: pd.DataFrame  # doc_id, file and the input's other columns
+    cells: pd.DataFrame  # one row a value, with its best evidence
+    evidence: pd.DataFrame  # one row a mention
+    together: pd.DataFrame  # one row for each value of an item
+
+    def with_sources(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Add the input's other columns (URL, outlet, date) to a table that has `doc_id`."""
+        return table.merge(self.sources, on="doc_id", how="left")
+
+    @property
+    def items(self) -> pd.DataFrame:
+        """The child table: one row a person or thing, with the values that were stated together."""
+        key = ["incident_id", "item"]
+        wide = self.together.drop_duplicates([*key, "attribute"]).pivot(
+            index=key, columns="attribute", values="value"
+        )
+        names = [name for name in self.attributes["attribute"] if name in wide]
+        return wide[names].rename_axis(columns=None).reset_index()
+
+    def typed(self, table: pd.DataFrame) -> pd.DataFrame:
+        """`records` or `items` with numbers as numbers. Units move to a column of their own."""
+        kinds = dict(zip(self.attributes["attribute"], self.attributes["type"], strict=True))
+        columns, taken = {}, {name.casefold() for name in table}
+        for name in table:
+            columns[name] = table[name]
+            if kinds.get(name) in NUMERIC:
+                parts = table[name].astype("str").str.extract(QUANTITY)
+                columns[name] = _numbers(parts[0].astype("float64"), table[name])
+                if parts[1].notna().any():
+                    columns[_unused(f"{name}_unit", taken)] = parts[1]
+        return pd.DataFrame(columns)
+
+
+def assemble(
+    corpus: Corpus,
+    *,
+    schema: Schema,
+    attributes: pd.DataFrame,
+    incidents: pd.DataFrame,
+    values: pd.DataFrame,
+    records: pd.DataFrame,
+    cells: pd.DataFrame,
+    evidence: pd.DataFrame,
+    together: pd.DataFrame,
+) -> Database:
+    """Gather the stages' tables. Evidence for a value that a correction cleared is left out."""
+    contexts = [
+        (a.name, *listed) for a in schema.attributes for listed in a.contexts.items() if listed[1] > 0
+    ]
+    kept = evidence.merge(cells[VALUE].drop_duplicates())
+    pointed = cells.dropna(subset="mention").astype({"mention": "int64", "start": "int64", "end": "int64"})
+    # A value that a correction set may point at a mention that no context had picked out.
+    columns = [*VALUE, *PLACE, "mention"]
+    stated = pd.concat([kept[[*columns, "context", "weight"]], pointed[columns]])
+    stated = stated.drop_duplicates(["attribute", "mention"]).sort_values("incident_id", kind="stable")
+    stated = _in_sentences(stated.reset_index(drop=True), values, corpus)
+    settings = stated[["attribute", "mention", *SETTING]].astype(
+        {"mention": "Int64", "sentence_start": "Int64"}
+    )
+    return Database(
+        records=records,
+        attributes=attributes,
+        contexts=pd.DataFrame(contexts, columns=["attribute", "context", "weight"]).astype(
+            {"weight": "float64"}
+        ),
+        reports=incidents.merge(corpus.documents[["doc_id", "text"]]),
+        sources=_sources(corpus.documents),
+        cells=cells[[*CELL_COLUMNS, "mention"]]
+        .astype({"mention": "Int64"})
+        .merge(settings, how="left")
+        .drop(columns="mention"),
+        evidence=stated.drop(columns="mention"),
+        together=together,
+    )
+
+
+def _in_sentences(mentions: pd.DataFrame, values: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
+    page_starts, page_numbers = defaultdict(list), defaultdict(list)
+    for doc_id, page, start in corpus.pages[["doc_id", "page", "start"]].itertuples(index=False):
+        page_starts[doc_id].append(start)
+        page_numbers[doc_id].append(page)
+    bounds = values[["sentence_start", "sentence_end"]].iloc[mentions["mention"]].reset_index(drop=True)
+    opens = bounds["sentence_start"].clip(mentions["start"] - AROUND, mentions["start"])
+    closes = bounds["sentence_end"].clip(mentions["end"], mentions["end"] + AROUND)
+    doc_ids = mentions["doc_id"].tolist()
+    sentences = [texts[doc][a:b] for doc, a, b in zip(doc_ids, opens.tolist(), closes.tolist(), strict=True)]
+    pages = [
+        page_numbers[doc][max(bisect_right(page_starts[doc], start) - 1, 0)] if doc in page_starts else None
+        for doc, start in zip(doc_ids, mentions["start"].tolist(), strict=True)
+    ]
+    return mentions.assign(
+        sentence=pd.array(sentences, "str"), sentence_start=opens, page=pd.array(pages, "Int64")
+    )
+
+
+def _sources(documents: pd.DataFrame) -> pd.DataFrame:
+    others = documents.drop(columns=["doc_id", "text", "folder", "incident_id"], errors="ignore")
+    taken = set(TAKEN)
+    plain = ("".join(filter(str.isprintable, str(name))) for name in others)
+    names = [_unused(f"source_{name}" if name.casefold() in TAKEN else name, taken) for name in plain]
+    return pd.concat([documents["doc_id"], others.set_axis(names, axis=1)], axis=1)
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    while name.casefold() in taken:
+        name += "_"
+    taken.add(name.casefold())
+    return name
+
+
+def _numbers(numbers: pd.Series, written: pd.Series) -> pd.Series:
+    known = numbers.dropna()
+    if ((known % 1 == 0) & (known.abs() < 2**53)).all():
+        numbers = numbers.astype("Int64")
+    words = numbers.isna() & written.notna()  # such as an "unknown" that a correction set
+    return numbers.astype("object").mask(words, written) if words.any() else numbers

@@ -1,0 +1,106 @@
+"""Small tables that let the notebooks show each stage of the schema job."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from implicata.base.words import counted
+from implicata.schema.contexts import path_contexts
+from implicata.schema.phrases import phrase_contexts
+from implicata.schema.syntax import Syntax
+
+if TYPE_CHECKING:
+    from implicata.schema.analysis import SchemaAnalysis
+
+KINDS = ("phrase", "path", "tsg")
+SAMPLE_WORDS = 30_000  # a grammar for this many takes a quarter of a second
+GROUPED_BY = {
+    "column": "by the input's incident ids",
+    "folder": "by subfolder",
+    "pattern": "by the pattern",
+    "similarity": "by the words and values that they share",
+    "correction": "by your corrections",
+}
+
+
+def describe_grouping(incidents: pd.DataFrame) -> str:
+    """How the reports became incidents, in plain sentences."""
+    ways = incidents["grouped_by"].value_counts()
+    text = f"{counted(len(incidents), 'report')} on {counted(incidents['incident_id'].nunique(), 'incident')}"
+    used = [words for way, words in GROUPED_BY.items() if way in ways]
+    text += f", grouped {' and '.join(used)}." if used else "."
+    if "none" in ways:
+        text += f" With no id or match to group by, and so left alone: {counted(ways['none'], 'report')}."
+    if copies := len(incidents) - incidents["story"].nunique():
+        text += f" Counted once with the story that it repeats: {counted(copies, 'copy', 'copies')}."
+    return text
+
+
+def value_types(values: pd.DataFrame) -> pd.DataFrame:
+    """How often each type of value is stated, with an example that normalising changed if there is one."""
+    changed_first = values[["type", "text", "value"]].iloc[
+        (values["text"] == values["value"]).argsort(kind="stable")
+    ]
+    examples = changed_first.drop_duplicates("type").rename(
+        columns={"text": "as written", "value": "normalised"}
+    )
+    return values["type"].value_counts().reset_index(name="mentions").merge(examples)
+
+
+def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -> pd.DataFrame:
+    """All three kinds of context for the first `words` of the corpus, with each mention's report."""
+    from implicata.schema.grammar import grammar_contexts  # imports Numba
+
+    tokens = analysis.tokens
+    if len(tokens) > words:
+        later = tokens[["doc_id", "sentence"]].iloc[words:]
+        tokens = tokens.iloc[: words + int((later == later.iloc[0]).all(axis=1).sum())]  # whole sentences
+    mentions, values = (table[table["last"] < len(tokens)] for table in (analysis.mentions, analysis.values))
+    syntax = Syntax(tokens)
+    tables = (
+        phrase_contexts(syntax, mentions),
+        path_contexts(syntax, values),
+        grammar_contexts(tokens, mentions),
+    )
+    stacked = pd.concat([table.assign(kind=kind) for kind, table in zip(KINDS, tables, strict=True)])
+    return stacked.merge(values[["mention", "doc_id", "incident_id", "type"]])
+
+
+def side_by_side(sample: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
+    """The first mention of each type that has all three kinds of context, with those contexts."""
+    complete = sample[sample.groupby("mention")["kind"].transform("nunique") == len(KINDS)]
+    chosen = complete.sort_values("mention", kind="stable").drop_duplicates("type")["mention"]
+    shown = sample[sample["mention"].isin(chosen)].groupby(["mention", "kind"])["context"].agg(list).unstack()
+    return values.iloc[shown.index].join(shown.reindex(columns=list(KINDS)))
+
+
+def context_reach(sample: pd.DataFrame) -> pd.DataFrame:
+    """For each kind and number of `incidents`: the `share` of mentions with a telling context seen in as many.
+
+    A context is telling if it has a content word; a bare mask recurs everywhere and says nothing.
+    """
+    telling = sample[sample["words"].str.contains(r"(?:^| )[^( ]")]
+    seen_in = telling.groupby(["kind", "context"])["incident_id"].transform("nunique")
+    best, mentions = seen_in.groupby([telling["kind"], telling["mention"]]).max(), sample["mention"].nunique()
+    rows = [
+        (kind, least, (reach >= least).sum() / mentions)
+        for kind, reach in best.groupby("kind")
+        for least in range(1, 11)
+    ]
+    return pd.DataFrame(rows, columns=["kind", "incidents", "share"])
+
+
+def fitted_contexts(analysis: "SchemaAnalysis") -> pd.DataFrame:
+    """Learn and fill the database once with each kind of context."""
+    runs = {kind: analysis.replace(contexts=kind, schema="", corrections="") for kind in KINDS}
+    return pd.DataFrame([{"contexts": kind, **run.measures()} for kind, run in runs.items()])
+
+
+def attribute_grammars(clusters: pd.DataFrame, names: list[str], *, shown: int = 8) -> pd.DataFrame:
+    """Donahue's Table 2: each attribute, then the noise, with its commonest contexts."""
+    rows = [
+        (name, len(own), own["stability"].mean(), "  ·  ".join(own["context"].head(shown)))
+        for name in [*names, "noise"]
+        if len(own := clusters[clusters["attribute"] == name])
+    ]
+    return pd.DataFrame(rows, columns=["attribute", "contexts", "stability", "commonest contexts"])

@@ -1,0 +1,99 @@
+"""The schema explorer: sample again, browse the attributes and cells, correct them and save."""
+
+import shlex
+from pathlib import Path
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from implicata.schema.analysis import SchemaAnalysis
+from implicata.workbench import markup
+from implicata.workbench.controls import Status, control, html, show
+from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel, CellPanel, button, row
+from implicata.workbench.schema_explorer.session import Session
+
+SAMPLING = ("contexts", "model", "attributes", "gamma_a", "gamma_v", "seed")
+PRIORS = "attributes 0 learns their number. A larger gamma a makes more; a smaller gamma v trusts shared values more."
+
+
+class SchemaExplorer(widgets.VBox):
+    """`explorer.analysis` is always the analysis on show, corrections included."""
+
+    def __init__(self, analysis: SchemaAnalysis, folder: str | Path = "saved") -> None:
+        self.session = Session(analysis)
+        # Each part reports beside its own buttons, where the user is looking.
+        self.status, self.edit_status, self.cell_status, self.save_status = (Status() for _ in range(4))
+        self.controls = {name: control(analysis.parameters, name) for name in SAMPLING}
+        for widget in self.controls.values():
+            widget.layout.width = "11em"
+            widget.observe(self.status.guard(self._sample), "value")
+        self.again = button("Sample again", "Sample with the next seed", self.status, self._next_seed)
+        self.summary, self.history = html(), html()
+        self.attributes = AttributePanel(self.session, self.edit_status)
+        self.cells = CellPanel(self.session, self.cell_status, self.attributes)
+        self.undo = button("Undo", "Take back the last correction", self.save_status, self.session.undo)
+        self.folder = widgets.Text(str(folder), description="folder", layout={"width": "26em"}, **LABELLED)
+        self.overwrite = widgets.Checkbox(description="overwrite", indent=False, layout={"width": "7em"})
+        self.save = button("Save", "Write schema.json and corrections.csv", self.save_status, self._save)
+        super().__init__(
+            [
+                *(
+                    _heading("Sampling", PRIORS),
+                    row(*self.controls.values(), self.again),
+                    self.status,
+                    self.summary,
+                ),
+                *(
+                    _heading("Attributes", "with the share of incidents that have a value"),
+                    self.edit_status,
+                    self.attributes,
+                ),
+                *(
+                    _heading("Cells", "of the chosen attribute, least confident first"),
+                    self.cell_status,
+                    self.cells,
+                ),
+                *(_heading("Your corrections", "are kept only when you save"), self.history),
+                *(row(self.undo, self.folder, self.overwrite, self.save), self.save_status),
+            ]
+        )
+        self.session.listeners.append(self._refresh)
+        with self.status.working():
+            for listener in self.session.listeners:
+                listener()
+
+    @property
+    def analysis(self) -> SchemaAnalysis:
+        return self.session.analysis
+
+    def _sample(self) -> None:
+        self.status.say("Sampling…")
+        self.session.change(**{name: widget.value for name, widget in self.controls.items()})
+        self.status.say("")
+
+    def _next_seed(self) -> None:
+        self.controls["seed"].value += 1
+
+    def _refresh(self) -> None:
+        analysis = self.analysis
+        origin = "A saved schema" if analysis.saved_schema else f"Seed {analysis.parameters.seed}"
+        lines = [f"{origin}, {analysis.context_kind} contexts.", *analysis.summary()]
+        show(
+            self.summary,
+            Markup('<p class="summary">{}</p>').format(" ".join(line.rstrip(".") + "." for line in lines)),
+        )
+        made = analysis.correction_outcomes.drop(columns="row").iloc[::-1]
+        show(self.history, markup.table(made, "Latest first") if len(made) else "")
+        self.undo.disabled = made.empty
+
+    def _save(self) -> None:
+        paths = self.session.save(
+            Path(self.folder.value).expanduser().resolve(), overwrite=self.overwrite.value
+        )
+        self.overwrite.value = False
+        schema, corrections = (shlex.quote(str(path)) for path in paths)
+        self.save_status.say(f"Saved. To use them, run with: -p schema {schema} -p corrections {corrections}")
+
+
+def _heading(title: str, note: str) -> widgets.HTML:
+    return html(Markup('<p class="part"><b>{}</b> <span class="note">{}</span></p>').format(title, note))

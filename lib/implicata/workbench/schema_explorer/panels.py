@@ -1,0 +1,202 @@
+"""The schema explorer's two panels: one attribute, and one cell of it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+from markupsafe import Markup
+
+from implicata.base.style import shorten
+from implicata.base.words import counted
+from implicata.schema.corrections import Correction
+from implicata.schema.lexicon import FAMILIES
+from implicata.workbench import markup
+from implicata.workbench.controls import Status, html, show
+from implicata.workbench.schema_explorer.session import Session
+from implicata.workbench.schema_findings import citations, cited, marked
+
+MOST_LISTED, MOST_REPORTS, LONGEST_REPORT = 500, 20, 20_000
+LIST = {"width": "21em", "flex": "0 0 auto"}
+DETAIL = {"flex": "1 1 0", "min_width": "0", "padding": "0 0 0 1em"}
+LABELLED = {"style": {"description_width": "initial"}}
+
+
+def row(*children: widgets.Widget) -> widgets.HBox:
+    return widgets.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center"})
+
+
+def button(label: str, tooltip: str, status: Status, action: Callable[[], Any]) -> widgets.Button:
+    made = widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"})
+    made.on_click(status.guard(action))
+    return made
+
+
+class Menu:
+    """A list to choose from, which keeps the choice when it is refilled and reports only the user's."""
+
+    def __init__(self, rows: int, chosen: Callable[..., None]) -> None:
+        self.widget, self._chosen = widgets.Select(rows=rows, layout=LIST), chosen
+        self.widget.observe(chosen, "value")
+
+    @property
+    def value(self) -> str:
+        return self.widget.value or ""
+
+    def fill(self, options: Sequence[tuple[str, str]], *, prefer: str = "") -> None:
+        values = [value for _, value in options]
+        wanted = next((value for value in (prefer, self.value, *values[:1]) if value in values), None)
+        self.widget.unobserve(self._chosen, "value")
+        with self.widget.hold_sync():
+            self.widget.options = options
+            self.widget.value = wanted
+        self.widget.observe(self._chosen, "value")
+
+
+class AttributePanel(widgets.HBox):
+    """Browse each attribute's contexts and values; rename, merge or drop it."""
+
+    def __init__(self, session: Session, status: Status) -> None:
+        self.session, self.listeners = session, list[Callable[[], None]]()
+        self.menu = Menu(14, status.guard(self._show))
+        self.new_name = widgets.Text(description="name", layout={"width": "17em"}, **LABELLED)
+        self.target = widgets.Dropdown(description="into", layout={"width": "15em"}, **LABELLED)
+        self.rename = button(
+            "Rename",
+            "Give the attribute this name",
+            status,
+            lambda: self._edit("rename", self.new_name.value),
+        )
+        self.merge = button(
+            "Merge",
+            "Add its contexts to another attribute",
+            status,
+            lambda: self._edit("merge", self.target.value),
+        )
+        self.drop = button(
+            "Drop", "Take the attribute out of the database", status, lambda: self._edit("drop", "")
+        )
+        self.detail, self._next = html(), ""
+        edits = row(self.new_name, self.rename, self.target, self.merge, self.drop)
+        super().__init__([self.menu.widget, widgets.VBox([edits, self.detail], layout=DETAIL)])
+        session.listeners.append(self.refresh)
+
+    def refresh(self) -> None:
+        table = self.session.analysis.attributes
+        labels = [
+            f"{name}  ({share:.0%})" for name, share in zip(table["attribute"], table["share"], strict=True)
+        ]
+        self.menu.fill(list(zip(labels, table["attribute"], strict=True)), prefer=self._next)
+        self._show()
+
+    def _edit(self, action: str, value: str | None) -> None:
+        self._next = (value or "").strip()
+        try:
+            self.session.correct(Correction(action, attribute=self.menu.value, value=self._next))
+        finally:
+            self._next = ""
+
+    def _show(self) -> None:
+        name, database = self.menu.value, self.session.analysis.database
+        families = dict(
+            zip(database.attributes["attribute"], database.attributes["type"].map(FAMILIES), strict=True)
+        )
+        self.new_name.value = name
+        self.target.options = [
+            other for other in families if other != name and families[other] == families[name]
+        ]
+        self.target.index = 0 if self.target.options else None
+        self.rename.disabled = self.drop.disabled = not name
+        self.merge.disabled = not self.target.options
+        used = database.evidence.loc[database.evidence["attribute"] == name, "context"].value_counts()
+        contexts = database.contexts.loc[database.contexts["attribute"] == name, ["context", "weight"]]
+        contexts = contexts.assign(mentions=used.reindex(contexts["context"], fill_value=0).to_numpy())
+        values = database.records[name].value_counts() if name else pd.Series(dtype="int64")
+        tables = (
+            markup.table(contexts.sort_values("mentions", ascending=False, kind="stable"), "Contexts"),
+            markup.table(values.rename_axis("value").reset_index(name="incidents"), "Values"),
+        )
+        show(self.detail, Markup('<div class="pair">{}{}</div>').format(*tables) if name else "")
+        for listener in self.listeners:
+            listener()
+
+
+class CellPanel(widgets.HBox):
+    """Pick a cell of the chosen attribute, read every sentence behind it, and correct it."""
+
+    def __init__(self, session: Session, status: Status, attributes: AttributePanel) -> None:
+        self.session, self.attributes = session, attributes
+        self.search = widgets.Text(placeholder="Find an incident or a value", layout={"width": LIST["width"]})
+        self.search.observe(status.guard(self.refresh), "value")
+        self.menu = Menu(12, status.guard(self._show))
+        self.typed = widgets.Text(description="value", layout={"width": "17em"}, **LABELLED)
+        self.set = button(
+            "Set", "Put this value in the cell", status, lambda: self._edit("set", self.typed.value)
+        )
+        self.confirm = button(
+            "Confirm", "The cell is right as it is", status, lambda: self._edit("confirm", self._best)
+        )
+        self.clear = button("Clear", "The cell should be empty", status, lambda: self._edit("clear", ""))
+        self.detail, self._best, self._listed = html(), "", ""
+        chooser = widgets.VBox([self.search, self.menu.widget], layout={"flex": "0 0 auto"})
+        edits = row(self.typed, self.set, self.confirm, self.clear)
+        super().__init__([chooser, widgets.VBox([edits, self.detail], layout=DETAIL)])
+        attributes.listeners.append(self.refresh)
+
+    def refresh(self) -> None:
+        name, database = self.attributes.menu.value, self.session.analysis.database
+        cells = database.cells[(database.cells["attribute"] == name) & (database.cells["rank"] == 1)]
+        cells = cells.sort_values("confidence", kind="stable")[["incident_id", "value", "confidence"]]
+        labels = {
+            i: f"{confidence:.2f}  {value}  ({i})" for i, value, confidence in cells.itertuples(index=False)
+        }
+        labels |= {i: f"empty  ({i})" for i in database.records["incident_id"] if name and i not in labels}
+        wanted, chosen = self.search.value.casefold(), self.menu.value
+        found = [incident for incident, label in labels.items() if wanted in label.casefold()]
+        # A cell that has just been corrected sorts late, and must not drop out from under the user.
+        listed = found[:MOST_LISTED] + [chosen] * (chosen in found[MOST_LISTED:])
+        first = listed[0] if listed and name != self._listed else ""
+        self.menu.fill([(shorten(labels[incident], 90), incident) for incident in listed], prefer=first)
+        self._listed = name
+        self._show()
+
+    def _edit(self, action: str, value: str) -> None:
+        self.session.correct(Correction(action, self.menu.value, self.attributes.menu.value, value.strip()))
+
+    def _show(self) -> None:
+        incident, name, database = self.menu.value, self.attributes.menu.value, self.session.analysis.database
+        cells, evidence = (
+            table[(table["incident_id"] == incident) & (table["attribute"] == name)]
+            for table in (database.cells, database.evidence)
+        )
+        self._best = self.typed.value = cells["value"].iloc[0] if len(cells) else ""
+        self.set.disabled, self.confirm.disabled, self.clear.disabled = not incident, cells.empty, cells.empty
+        reports = database.reports[database.reports["incident_id"] == incident]
+        citation = citations(database._replace(sources=database.sources.loc[reports.index]))
+        parts = [Markup("<p><b>{}</b> of {}</p>").format(name, incident)] if incident else []
+        for cell in cells.itertuples():
+            parts.append(
+                Markup("<p><b>{}</b> ({}, confidence {:.2f})</p>").format(
+                    cell.value, cell.status, cell.confidence
+                )
+            )
+            for said in evidence[evidence["value"] == cell.value].itertuples():
+                quote = Markup("<q>{}</q><cite>{}</cite>")
+                parts.append(quote.format(marked(said, around=300), cited(said, citation)))
+        if incident:
+            texts = Markup().join(
+                Markup('<cite>{}</cite><p class="text">{}</p>').format(
+                    citation[doc_id], text[:LONGEST_REPORT]
+                )
+                for doc_id, text in reports[["doc_id", "text"]].head(MOST_REPORTS).itertuples(index=False)
+            )
+            title = f"Read the incident's {counted(min(len(reports), MOST_REPORTS), 'report')}"
+            parts.append(
+                Markup("<details {}><summary>{}</summary>{}</details>").format(
+                    "open" * cells.empty, title, texts
+                )
+            )
+        show(
+            self.detail,
+            Markup('<div class="proof every">{}</div>').format(Markup().join(parts)) if parts else "",
+        )
