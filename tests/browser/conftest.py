@@ -47,14 +47,17 @@ class Lab:
     def run(self, tab, notebook):
         """Open a notebook, choose Run All Cells, and wait until every cell has run without an error."""
         tab.goto(f"{self.url}lab/tree/{notebook}?reset&token={self.token}")
-        tab.locator(".jp-Notebook-ExecutionIndicator[data-status='idle']").wait_for()
-        tab.get_by_role("menuitem", name="Run", exact=True).click()
-        tab.locator(".lm-Menu [data-command='runmenu:run-all']").click()
-        errors = tab.locator(".jp-OutputArea-output[data-mime-type='application/vnd.jupyter.stderr']").filter(
-            has_text="Traceback"
-        )
-        last_prompt = tab.locator(".jp-CodeCell .jp-InputPrompt").last
-        last_prompt.filter(has_text=re.compile(r"\d")).or_(errors).first.wait_for()
+        prompts = tab.locator(".jp-CodeCell .jp-InputPrompt")
+        tab.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
+        # JupyterLab drops the command if it comes while the notebook is still connecting to its kernel.
+        deadline = time.monotonic() + PATIENCE
+        while not prompts.filter(has_text=re.compile(r"[\d*]")).count():
+            assert time.monotonic() < deadline, "Run All Cells ran nothing"
+            tab.get_by_role("menuitem", name="Run", exact=True).click()
+            tab.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+            tab.wait_for_timeout(1500)
+        errors = tab.locator("[data-mime-type='application/vnd.jupyter.stderr']").filter(has_text="Error")
+        prompts.last.filter(has_text=re.compile(r"\d")).or_(errors).first.wait_for()
         assert errors.all_inner_texts() == []
 
 
