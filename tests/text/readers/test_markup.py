@@ -90,3 +90,13 @@ def test_word_keeps_tables_and_accepts_tracked_changes(text_of):
         paragraph._p.append(parse_xml(f"<w:{change} {nsdecls('w')}>{run}</w:{change}>"))
     document.add_table(1, 1).cell(0, 0).text = "Unplug it.\nWait."
     assert text_of("door.docx", saved(document)) == "Do not open it.\n\nUnplug it.\nWait."
+
+
+def test_markdown_wrapped_at_a_hyphen(text_of):
+    source = "Melt all of the butter in the pan over a medium-\nhigh heat."
+    assert text_of("a.md", source) == source.replace("\n", "")
+
+
+def test_html_keeps_steps_behind_a_tab_and_text_after_a_control_character(text_of):
+    page = "<nav>Home</nav>\x01<p>Serves four people.</p><div hidden><ol><li>Stir.</li></ol></div>"
+    assert text_of("a.html", page).endswith("Serves four people.\n\n1. Stir.")

@@ -118,3 +118,11 @@ def test_scanned_encrypted_and_damaged_files_give_their_reason(read):
     }.items():
         with pytest.raises(InputError, match=f"m.pdf: {reason}"):
             read("m.pdf", data)
+
+
+def test_long_steps_without_full_stops_stay_apart(text_of):
+    step = "Put the leeks in the largest pan that you have and fry them in the butter "
+    step += "for about five minutes or so, no more"
+    assert (
+        text_of("m.pdf", Manual(running=False).paragraphs(step, "Serve", gap=0).output()) == f"{step}\nServe"
+    )

@@ -55,9 +55,9 @@ def _fit(top: Grid, names: Collection[str]) -> tuple[int, bool, float, int]:
 
 
 def _rows(text: str, separator: str, *, spaced: bool, quotes: bool = True) -> Grid:
-    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    quote = '"' if quotes else None
     reader = csv.reader(
-        StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True, quoting=quoting
+        StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True, quotechar=quote
     )
     grid: Grid = []
     cells = 0

@@ -53,6 +53,13 @@ def parse_html(markup: str) -> HtmlElement:
     return root
 
 
+def remove(root: HtmlElement, elements: list[HtmlElement]) -> None:
+    """Take elements out and keep the text after them. `drop_tree` fails if that has a control character."""
+    for element in elements:
+        element.tag = "template"
+    etree.strip_elements(root, "template", with_tail=False)
+
+
 def plain_text(root: HtmlElement) -> str:
     """Blocks are set apart by an empty line, except the items of a list, which keep "3. " or "- "."""
     writer, verbatim = _Writer(), 0

@@ -14,6 +14,8 @@ NOT_A_TAG = re.compile(
     r"<(?!!--|/?(?:a|b|i|u|s|p|em|strong|br|hr|h[1-6]|ol|ul|li|div|span|img|pre|code|kbd|sub|sup|small|center|"
     r"blockquote|table|thead|tbody|tr|th|td|details|summary|figure|figcaption|mark|del|ins)[\s/>])"
 )
+LINE_END = re.compile(r"(?<!\\)\n *")
+WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w-)\n *\w")
 CHECKBOX = re.compile(r"^(- |\d+\. )\[[ xX]\] ", re.MULTILINE)
 
 
@@ -28,4 +30,10 @@ def read_markdown(source: str) -> str:
 def _with_breaks(source: str) -> str:
     """Markdown joins adjacent lines, but one step a line is not a wrapped paragraph: keep those breaks."""
     ends = {source.find("\n", block.end) for block in blocks(source)}
-    return re.sub(r"(?<!\\)\n", lambda match: "  \n" if match.start() in ends else "\n", source)
+
+    def mended(line_end: re.Match[str]) -> str:
+        if line_end.start() in ends:
+            return f"  {line_end[0]}"
+        return "" if WRAPPED_AT_HYPHEN.match(source, line_end.start()) else line_end[0]
+
+    return LINE_END.sub(mended, source)

@@ -41,10 +41,14 @@ def _joints(lines: list[Line]) -> list[str]:
     widest = PARAGRAPH_GAP * (median(pitches) if pitches else USUAL_PITCH)
     runs = [[lines[0]]]  # of evenly spaced lines in one size of type
     for above, line in pairwise(lines):
-        if _same_size(above, line) and 0.5 < _pitch(above, line) <= widest:
+        pitch = _pitch(above, line)
+        # A last word in another typeface makes a line seem larger or smaller than it is.
+        goes_on = _breaks_off(above, line) and 0.5 < pitch <= PARAGRAPH_GAP * widest
+        if goes_on or (_same_size(above, line) and 0.5 < pitch <= widest):
             runs[-1].append(line)
         else:
             runs.append([line])
+    has_stops = any(line.text.endswith(".") for line in lines)
     joints: list[str] = []
     for run, following in zip(runs, [*runs[1:], []], strict=True):
         edge = max(line.right for line in run)
@@ -52,7 +56,10 @@ def _joints(lines: list[Line]) -> list[str]:
         wrapped = edge > RIGHT_MARGIN or any(
             _breaks_off(a, b) and _full(a, b, edge) for a, b in pairwise(run)
         )
-        joints += [" " if _runs_on(a, b, wrapped and _full(a, b, edge)) else "\n" for a, b in pairwise(run)]
+        for above, line in pairwise(run):
+            # Among steps without full stops, a capital opens a step even after a full line.
+            full = wrapped and _full(above, line, edge) and (has_stops or _breaks_off(above, line))
+            joints.append(" " if _runs_on(above, line, full) else "\n")
         if following:
             last, first = run[-1], following[0]
             turns = _pitch(last, first) <= 0.5 and _same_size(last, first)  # to a new column or page

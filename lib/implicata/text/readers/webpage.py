@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from lxml.html import HtmlElement
 
-from implicata.text.readers.html import parse_html, plain_text
+from implicata.text.readers.html import parse_html, plain_text, remove
 
 FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "search", "dialog"})
 # Whole names only: "cookie-banner" is furniture, "cookie-dough" and "has-sidebar" are not.
@@ -26,10 +26,8 @@ def read_webpage(markup: str) -> str:
     root = parse_html(markup)
     page_size = _size(root)
     # What holds most of the page is its content, whatever it is called.
-    for element in [e for e in root.iterdescendants() if _is_furniture(e) and _size(e) <= page_size / 2]:
-        element.drop_tree()
-    for element in [e for e in root.iter("nav", "ul", "div", "p", "table") if _is_menu(e)]:
-        element.drop_tree()
+    remove(root, [e for e in root.iterdescendants() if _is_furniture(e) and _size(e) <= page_size / 2])
+    remove(root, [e for e in root.iter("nav", "ul", "div", "p", "table") if _is_menu(e)])
     article = _article(root)
     title = root.xpath("(//h1)[1]") if article.find(".//h1") is None else []
     return "\n\n".join(filter(None, map(plain_text, [*title, article])))
@@ -41,7 +39,7 @@ def _size(element: HtmlElement) -> int:
 
 def _is_furniture(element: HtmlElement) -> bool:
     if element.tag in ("header", "aside"):  # within an article they hold its title and its warnings
-        is_title = element.find(".//h1") is not None and not element.xpath("following::h1|following::article")
+        is_title = element.xpath(".//h1 and not(following::h1[1] or following::article[1])")
         if not is_title and not element.xpath("ancestor::article|ancestor::main|ancestor::section"):
             return True
     if element.tag == "button":  # "Press <button>Start</button>" is a step
@@ -49,7 +47,7 @@ def _is_furniture(element: HtmlElement) -> bool:
     if element.tag in ("nav", "footer") or element.get("role") in FURNITURE_ROLES:
         return True
     if element.get("hidden") is not None or HIDDEN.search(element.get("style", "")):
-        return True
+        return element.find(".//ol") is None  # the steps may lie behind a tab
     names = f"{element.get('class', '')} {element.get('id', '')}".split()
     return element.tag in ("div", "ul", "section", "aside", "form") and any(
         map(FURNITURE_NAME.fullmatch, names)

@@ -9,7 +9,7 @@ import mammoth
 from lxml import etree
 
 from implicata.text.readers import limits
-from implicata.text.readers.html import parse_html, plain_text
+from implicata.text.readers.html import parse_html, plain_text, remove
 from implicata.text.readers.reading import as_format
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -29,8 +29,7 @@ def read_word(data: bytes) -> str:
             convert_image=lambda image: [],
         )
     root = parse_html(converted.value)
-    for link in root.xpath(NOTE_LINKS):
-        link.drop_tree()
+    remove(root, root.xpath(NOTE_LINKS))
     for notes in root.iter("ol"):  # footnotes, whose numbers are not those of steps
         notes.tag = "ul"
     return plain_text(root)
