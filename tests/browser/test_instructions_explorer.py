@@ -25,7 +25,7 @@ def test_exploring_and_labelling_in_jupyterlab(lab, tab, tmp_path):
 
     explorer.locator(".widget-select select").select_option(index=1)
     expect(explorer.locator("mark.effect")).to_have_text("Fit")
-    explorer.get_by_role("button", name="Accept", exact=True).click()
+    explorer.get_by_text("Accept", exact=True).click()
     explorer.get_by_role("button", name="Save labels").click()
     expect(explorer).to_contain_text("Saved in")
     gold = implicata.discover_relations(lab.root / "labels").gold_relations

@@ -38,10 +38,12 @@ SEARCH = Markup(
     "for (const others of box.querySelectorAll('.others')) others.open = Boolean(words)\">"
 )
 STANDALONE = Markup(
-    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
-    '</head><body class="implicata" style="font-family: system-ui; max-width: 70em; margin: 2em auto">'
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
+    "<style>{style}</style></head>"
+    '<body class="implicata" style="font-family: system-ui; max-width: 70em; margin: 2em auto">'
     "<h1>{title}</h1>{body}"
-    '<p class="note">That no dependency was found does not make two actions safe to reorder.</p></body></html>\n'
+    '<p class="note">That no dependency was found does not make two actions safe to reorder.</p>'
+    "</body></html>\n"
 )
 
 
@@ -50,7 +52,7 @@ def headline(analysis: CausalAnalysis) -> str:
     texts, method = counted(len(analysis.documents), "text"), analysis.parameters.method
     actions = sum(len(graph.actions) for graph in analysis.graphs.values())
     if not actions:
-        return f"No action was found in {texts}: nothing there tells the reader to do something, so there is nothing to link."
+        return f"There is nothing to link: no verb in the {texts} tells the reader to do something."
     if analysis.relations.empty:
         why = "A link needs two actions, or an action and a state."
         if actions > len(analysis.documents):
@@ -58,8 +60,9 @@ def headline(analysis: CausalAnalysis) -> str:
         return f"Found {counted(actions, 'action')} in {texts}, but the method “{method}” links none. {why}"
     between = int(analysis.relations["kind"].eq("event-event").sum())
     return (
-        f"Found {counted(actions, 'action')} in {texts}. The method “{method}” gives {counted(between, 'link')} "
-        f"between actions, and {len(analysis.relations) - between:,} between an action and a state. "
+        f"Found {counted(actions, 'action')} in {texts}. "
+        f"The method “{method}” gives {counted(between, 'link')} between actions, "
+        f"and {len(analysis.relations) - between:,} between an action and a state. "
         f"The order checks raise {counted(len(analysis.checks), 'doubt')}."
     )
 
@@ -102,7 +105,7 @@ def featured(graph: StepGraph) -> Markup:
 
 
 def gallery(analysis: CausalAnalysis, *, budget: int = BUDGET) -> Markup:
-    """Every text's graph behind its name, as far as the budget goes. Texts with doubts are never crowded out."""
+    """Every text's graph behind its name, as far as the budget goes. Texts with doubts get theirs first."""
     graphs, doubts = analysis.graphs, rows_by_document(analysis.checks, "check", "message")
     entries = {}
     for doc_id in sorted(graphs, key=lambda doc_id: doc_id not in doubts):
@@ -118,8 +121,8 @@ def gallery(analysis: CausalAnalysis, *, budget: int = BUDGET) -> Markup:
     note = ""
     if len(listed) < len(graphs):
         note = (
-            f"To stay small, this page draws {len(listed):,} of the {len(graphs):,} texts. Every text is drawn "
-            f"in the folder {FOLDER}/, and every link is in relations.csv."
+            f"To stay small, this page draws {len(listed):,} of the {len(graphs):,} texts. "
+            f"Every text is drawn in the folder {FOLDER}/, and every link is in relations.csv."
         )
     search = SEARCH if len(listed) > 1 else ""
     return Markup('<div class="texts">{}{}<p class="note">{}</p></div>').format(search, content, note)

@@ -153,11 +153,12 @@ def test_an_uploaded_pdf_gives_pages_and_a_bad_file_is_named(explorer):
 
 def test_errors_are_shown_and_hide_the_stale_results(explorer):
     explorer.controls["alpha"].value = 7
-    assert "alpha cannot be 7" in errors(explorer) and explorer.results.layout.display == "none"
+    assert "alpha cannot be 7" in errors(explorer) and explorer.links.layout.display == "none"
     explorer.controls["alpha"].value = 0.1
-    assert errors(explorer) == "" and explorer.results.layout.display == ""
+    assert errors(explorer) == "" and explorer.links.layout.display == ""
     paste(explorer, "  ")
     assert "The box is empty" in errors(explorer)
+    explorer.review.effect.index = 0
     explorer.review.add.click()
     assert "two different words" in errors(explorer)
 

@@ -1,4 +1,4 @@
-"""Doubts about a text's order, for people who write instructions. Each rule prefers silence to a false alarm."""
+"""Doubts about a text's order, for its author. Each rule prefers silence to a false alarm."""
 
 import pandas as pd
 

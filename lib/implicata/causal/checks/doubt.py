@@ -5,7 +5,7 @@ from typing import NamedTuple
 from implicata.base.style import shorten
 from implicata.causal.actions.document import Document
 
-LONGEST_QUOTE = 80
+LONGEST_QUOTE = 140
 
 
 class Doubt(NamedTuple):

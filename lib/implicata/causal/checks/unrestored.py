@@ -32,8 +32,8 @@ SWITCHING = words("turn switch power")
 STARTING = words("start restart run restore resume reboot boot")
 CONNECTING = words("plug replug connect reconnect attach reattach")
 FITTING = CONNECTING | words(
-    "replace refit reinstall reinsert remount rehang return put fit install insert mount screw tighten retighten "
-    "slide push place secure fasten close snap clip hook hang restore fix"
+    "replace refit reinstall reinsert remount rehang return put fit install insert mount screw tighten "
+    "retighten slide push place secure fasten close snap clip hook hang restore fix"
 )
 OPENING = words("open reopen restore")
 RESTORING = SWITCHING | STARTING | FITTING | OPENING | {"reassemble"}
@@ -103,7 +103,7 @@ def _kind(reading: Reading, state: State) -> str:
 
 
 def _may_restore(action: Action, state: State, kind: str) -> bool:
-    """Whether an action may do the opposite. A later one that names no thing gets the benefit of the doubt."""
+    """Whether an action may do the opposite. A later one that names no thing has the benefit of the doubt."""
     lemma, later, wanted = (
         action.lemma,
         action.order > state.setter.order,

@@ -20,9 +20,9 @@ EVERYTHING = words("ingredient everything reagent")
 # A word in the steps, and the listed things that it may stand for or call for.
 IMPLIED = {
     "season seasoning": "salt pepper peppercorn",
-    "spice seasoning": "cumin coriander cinnamon nutmeg paprika turmeric ginger cardamom clove chilli chili powder",
+    "spice seasoning": "cumin coriander cinnamon nutmeg paprika turmeric ginger cardamom clove chilli powder",
     "herb": "parsley basil thyme rosemary sage mint dill coriander cilantro oregano chive tarragon bay",
-    "vegetable veg veggie": "onion carrot celery leek pepper potato courgette zucchini pea bean broccoli tomato",
+    "vegetable veg": "onion carrot celery leek pepper potato courgette zucchini pea bean broccoli tomato",
     "fruit berry": "apple pear banana raisin sultana currant strawberry raspberry blueberry blackberry",
     "cheese": "cheddar parmesan mozzarella feta ricotta gruyere pecorino",
     "pasta noodle": "spaghetti penne macaroni linguine tagliatelle fusilli",

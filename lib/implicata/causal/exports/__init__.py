@@ -27,7 +27,7 @@ def file_stem(doc_id: str) -> str:
 
 
 def export_files(graphs: Iterable[StepGraph]) -> Iterator[tuple[str, str]]:
-    """The name and content of each file: four for each text that has an action, and one Turtle file for all."""
+    """The name and content of each file: four for each text with an action, and one Turtle file for all."""
     drawn = [graph for graph in graphs if graph.actions]
     for graph in drawn:
         stem = file_stem(graph.doc_id)

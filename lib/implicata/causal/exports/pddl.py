@@ -54,7 +54,7 @@ def to_pddl(graph: StepGraph) -> tuple[str, str]:
 
 
 def _without_cycles(graph: StepGraph) -> tuple[set[tuple[int, int]], list[tuple[int, int]]]:
-    """Keep links between actions before those through states, and those with the text before those against it."""
+    """Prefer links between actions to those through states, and then those that run with the text."""
     pairs = graph.dependencies
     circular = [pair for pair in pairs if graph.needed_bits(pair[0]) >> pair[1] & 1]
     circular.sort(key=lambda pair: (pairs[pair].kind != "event-event", pair[0] > pair[1], pair))

@@ -17,12 +17,14 @@ from implicata.workbench.instructions_explorer.picker import OWN_COLUMNS, TextPi
 from implicata.workbench.instructions_explorer.review import WRAPPING, Review
 from implicata.workbench.instructions_explorer.store import store_of
 from implicata.workbench.instructions_explorer.view import View
-from implicata.workbench.page import PIXELS_PER_INCH, render
+from implicata.workbench.page import render
 
 LINK_CONTROLS = ("parser", "method", "confidence")
 TEST_CONTROLS = ("separators", "lag", "alpha", "correction")
-FIGURE_SCALE = 0.7  # so that the two figures fit side by side
-TESTS_NOTE = "The second row changes the series and p-values below, and the links of the method “granger”."
+TESTS_NOTE = Markup(
+    '<p><b>Series and Granger tests.</b> <span class="note">These settings also change the graph when the '
+    "method is “granger”; “combined” keeps the settings that it was fitted with.</span></p>"
+)
 
 
 class InstructionsExplorer(widgets.VBox):
@@ -38,15 +40,18 @@ class InstructionsExplorer(widgets.VBox):
         self.controls["separators"].placeholder = "; and then"
         for widget in self.controls.values():
             widget.observe(self.status.guard(self._follow), "value")
-        self.series, self.p_values = (widgets.Image(layout={"object_fit": "contain"}) for _ in range(2))
-        figures = widgets.HBox([self.series, self.p_values], layout=WRAPPING | {"align_items": "flex-start"})
-        self.results = widgets.VBox([self.doubts, self.review, figures])
-        rows = [
+        half = {"width": "50%", "height": "auto", "object_fit": "contain", "margin": "0"}
+        self.series, self.p_values = widgets.Image(layout=half), widgets.Image(layout=half)
+        self.links = widgets.VBox([self.doubts, self.review])
+        self.figures = widgets.HBox([self.series, self.p_values], layout={"align_items": "flex-start"})
+        # Each row of controls stands above what it changes.
+        link_row, test_row = (
             widgets.HBox([self.controls[name] for name in row], layout=WRAPPING)
             for row in (LINK_CONTROLS, TEST_CONTROLS)
-        ]
-        note = html(Markup('<p class="note">{}</p>').format(TESTS_NOTE))
-        super().__init__([self.picker, *rows, note, self.status, self.results])
+        )
+        super().__init__(
+            [self.picker, link_row, self.status, self.links, html(TESTS_NOTE), test_row, self.figures]
+        )
         self.add_class("instructions-explorer")
         with self.review.status.working():
             self.store.read()
@@ -67,9 +72,9 @@ class InstructionsExplorer(widgets.VBox):
         try:
             self._redraw()
         except Exception:
-            self.results.layout.display = "none"
+            self.links.layout.display = self.figures.layout.display = "none"
             raise
-        self.results.layout.display = ""
+        self.links.layout.display = self.figures.layout.display = ""
 
     def _redraw(self) -> None:
         values = {name: widget.value for name, widget in self.controls.items()}
@@ -89,9 +94,7 @@ class InstructionsExplorer(widgets.VBox):
         """Drawing takes longer than any stage, so a figure is kept while its tables are the same objects."""
         inputs = [self.doc_id, *inputs]
         if image not in self._pictured or not all(map(_same, inputs, self._pictured[image])):
-            figure = plot()
-            image.value = render(figure, ("png",))["png"]
-            image.layout.width = f"{figure.get_figwidth() * PIXELS_PER_INCH * FIGURE_SCALE:.0f}px"
+            image.value = render(plot(), ("png",))["png"]
             self._pictured[image] = inputs
 
 

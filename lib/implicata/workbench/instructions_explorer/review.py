@@ -38,10 +38,8 @@ class Review(widgets.VBox):
         self.undo = self._button("Unmark", "undo", partial(self._judge, ""))
         self.accept_rest = self._button("Accept the rest", "check-double", self._accept_rest)
         self.save = self._button("Save labels", "save", self._save)
-        self.kind = widgets.Dropdown(options=KINDS, description="kind")
-        self.cause, self.effect, self.word = (
-            widgets.Dropdown(description=name) for name in ("cause", "effect", "word")
-        )
+        self.cause, self.effect, self.word, self.kind = map(_menu, ("cause", "effect", "word", "kind"))
+        self.kind.options, self.kind.index = KINDS, 0
         self.add = self._button("Add link", "plus", self._add)
         self.is_action = self._button("An action", "check", partial(self._mark_action, True))
         self.no_action = self._button("Not an action", "times", partial(self._mark_action, False))
@@ -75,8 +73,8 @@ class Review(widgets.VBox):
         with self._quietly():
             _offer(self.links, view.link_options(), chosen or (self.links.value if same else None))
             _offer(self.first, windows, view.first)
-            for menu in (self.cause, self.effect, self.word):
-                _offer(menu, words, menu.value if same else None)
+            for menu, at in ((self.cause, 0), (self.effect, 1), (self.word, 0)):
+                _offer(menu, words, menu.value if same else words[at][1] if len(words) > at else None)
         self.first.layout.display = "" if len(windows) > 1 else "none"
         self._show_link()
         self._show_tally()
@@ -97,9 +95,11 @@ class Review(widgets.VBox):
     def _show_tally(self) -> None:
         view, unsaved = self._view, self._view.store.unsaved
         verdicts = [view.verdict(link) for link in view.graph.links]
-        tally = f"{verdicts.count('accepted')} accepted, {verdicts.count('rejected')} rejected, {verdicts.count('')} open."
+        tally = "{} accepted, {} rejected, {} open.".format(
+            *map(verdicts.count, ("accepted", "rejected", ""))
+        )
         if view.labels.links and "" in verdicts:
-            tally += " Evaluation and refitting take an open link for a wrong one."
+            tally += " Only accepted links become gold, so finish the text before you evaluate on it."
         pending = f"{counted(unsaved, 'change')} not saved yet." if unsaved else ""
         show(self.tally, Markup('<p class="note">{} <b>{}</b></p>').format(tally, pending))
         self.save.disabled, self.save.button_style = not unsaved, "primary" if unsaved else ""
@@ -159,6 +159,12 @@ class Review(widgets.VBox):
             yield
         finally:
             self._updating = False
+
+
+def _menu(description: str) -> widgets.Dropdown:
+    return widgets.Dropdown(
+        description=description, style={"description_width": "3.2em"}, layout={"width": "18em"}
+    )
 
 
 def _offer(menu: widgets.Select | widgets.Dropdown, options: list[tuple[str, Any]], wanted: Any) -> None:
