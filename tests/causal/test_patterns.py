@@ -7,9 +7,9 @@ from implicata.causal.relations import next_links
 from implicata.causal.steps import split_steps
 
 CASES = {
-    "Simmer/VB/0/root until/IN/3/mark smooth/JJ/1/advcl and/CC/5/cc thick/JJ/3/conj": [
-        "event-state simmer smooth",
-        "event-state simmer thick",
+    "Whisk/VB/0/root until/IN/3/mark smooth/JJ/1/advcl and/CC/5/cc thick/JJ/3/conj": [
+        "event-state whisk smooth",
+        "event-state whisk thick",
     ],
     "Add/VB/0/root and/CC/3/cc cook/VB/1/conj until/IN/5/mark soft/JJ/1/advcl": [
         "event-event add cook",

@@ -13,7 +13,7 @@ def step_texts(text, tokens, separators=""):
 @pytest.mark.parametrize(
     "steps",
     [
-        ["Add the pork pieces,", "fry them for 2 minutes."],
+        ["Peel the potatoes,", "boil them for 20 minutes."],
         ["Mix salt, pepper, and 1,000 g flour,", "then bake."],
         ["Check that the hose is not kinked, cracked, or blocked."],
         ["In a large bowl, mix the flour.", "Then, add the milk."],

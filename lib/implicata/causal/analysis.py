@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from implicata.base.stages import stage
+from implicata.base.words import counted
 from implicata.causal import combined
 from implicata.causal.actions import Actions, rule_actions
 from implicata.causal.checks import order_checks
@@ -210,10 +211,11 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
 
     def summary(self) -> list[str]:
         measures = self.measures()
+        sizes = {"document": self.documents, "step": self.steps, "action": self.events}
         lines = [
-            "{documents:,} documents, {steps:,} steps, {events:,} actions".format_map(measures),
-            f"{measures['links']:,} links by the method {self.parameters.method}",
-            f"{measures['corpus_pairs']:,} word pairs significant across the corpus",
+            ", ".join(counted(len(table), noun) for noun, table in sizes.items()),
+            f"{counted(len(self.relations), 'link')} by the method {self.parameters.method}",
+            f"{counted(len(self.corpus_relations), 'word pair')} significant across the corpus",
         ]
         if "f1" in measures:
             scores = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format_map(measures)

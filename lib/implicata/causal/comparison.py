@@ -57,12 +57,16 @@ def method_scores(
 def describe_labels(analysis: CausalAnalysis) -> list[str]:
     """What a reader must know about the labels before believing any score."""
     gold, fitted_on = analysis.gold, analysis.fitted_on
+    tables = (table for table in (gold.events, gold.relations) if table is not None)
+    left_out = sum(table.attrs.get("left_out", 0) for table in tables)
+    notes = [f"Labels left out because their document was not read: {left_out:,}."] if left_out else []
     if not gold.kinds:
         return [
+            *notes,
             "No gold_relations.csv with links lies beside these documents, so no link is scored. "
-            "The instructions explorer in notebook 4 saves the links that you accept as such a file."
+            "The instructions explorer in notebook 4 saves the links that you accept as such a file.",
         ]
-    notes = [
+    notes += [
         f"Labelled documents: {len(gold.documents):,} of {len(analysis.documents):,}. Only they are scored, "
         f"and only the kinds of link that their labels use: {', '.join(gold.kinds)}."
     ]

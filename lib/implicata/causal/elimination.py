@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 NEGLIGIBLE = 1e-11  # share of a column's sum of squares that is only rounding error
-LANES = 32  # regressions that are solved together; their numbers fit the processor's first cache
+LANES = 64  # regressions that are solved together, few enough to stay in the processor's cache
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 
@@ -40,11 +40,11 @@ def eliminate(products: np.ndarray, squares: np.ndarray, residuals: np.ndarray, 
 def fit_granger(
     own: np.ndarray,
     own_squares: np.ndarray,
+    sums: np.ndarray,
+    rows: np.ndarray,
     cross: np.ndarray,
     bases: np.ndarray,
     offsets: np.ndarray,
-    sums: np.ndarray,
-    rows: np.ndarray,
     causes: np.ndarray,
     effects: np.ndarray,
 ) -> np.ndarray:
@@ -62,19 +62,26 @@ def fit_granger(
     inverses, slopes = np.zeros((last + 1, LANES)), np.zeros(last)
     for first in range(0, len(causes), LANES):
         lanes = min(LANES, len(causes) - first)
-        for n in range(lanes):
-            x, y, base = causes[first + n], effects[first + n], bases[first + n]
-            for i in range(lag):
-                squares[i, n], squares[lag + i, n] = own_squares[y, i], own_squares[x, i]
-                for j in range(i, lag):
-                    products[i, j, n], products[lag + i, lag + j, n] = own[y, i, j], own[x, i, j]
-                for j in range(lag):
-                    products[i, lag + j, n] = rows[y] * cross[base + offsets[i, j]] - sums[y, i] * sums[x, j]
-                products[i, last, n] = own[y, i, lag]
-                products[lag + i, last, n] = (
-                    rows[y] * cross[base + offsets[lag, i]] - sums[y, lag] * sums[x, i]
-                )
-            squares[last, n], products[last, last, n] = own_squares[y, lag], own[y, lag, lag]
+        x, y, base = causes[first:], effects[first:], bases[first:]
+        for i in range(lag + 1):
+            at = i if i < lag else last  # where the effect's column i goes
+            for n in range(lanes):
+                squares[at, n] = own_squares[y[n], i]
+            for j in range(i, lag + 1):
+                target = products[at, j if j < lag else last]
+                for n in range(lanes):
+                    target[n] = own[y[n], i, j]
+            for j in range(lag):
+                target, offset = products[min(at, lag + j), max(at, lag + j)], offsets[i, j]
+                for n in range(lanes):
+                    target[n] = rows[y[n]] * cross[base[n] + offset] - sums[y[n], i] * sums[x[n], j]
+        for i in range(lag):
+            for n in range(lanes):
+                squares[lag + i, n] = own_squares[x[n], i]
+            for j in range(i, lag):
+                target = products[lag + i, lag + j]
+                for n in range(lanes):
+                    target[n] = own[x[n], i, j]
 
         eliminate(products, squares, residuals, inverses)
 

@@ -57,7 +57,9 @@ def fit_pairs(lagged: Matrix, causes: np.ndarray, effects: np.ndarray, rows: np.
     else:
         cross = np.array([entries(gram, effects + i, causes + j) for i in delays for j in delays[:lag]])
         bases, offsets = np.arange(len(causes)), np.arange(len(cross)).reshape(-1, lag) * len(causes)
-    fits = Fits(*fit_granger(own, squares, cross.ravel(), bases, offsets, sums, rows, causes, effects))
+    # Unsigned positions spare the compiled loops a check for negative ones.
+    positions = (numbers.astype(np.uint64) for numbers in (bases, offsets, causes, effects))
+    fits = Fits(*fit_granger(own, squares, sums, rows, cross.ravel(), *positions))
     fits.restricted[~(varies.all(axis=1)[effects] & varies[:, :lag].all(axis=1)[causes])] = 0
     return fits
 

@@ -69,7 +69,9 @@ def _test_lag(values: np.ndarray, causes: np.ndarray, effects: np.ndarray, lag: 
         status, sign = np.full(len(causes), UNTESTABLE), np.zeros(len(causes), dtype=np.int8)
         return {"status": status, "sign": sign, "f": missing, "p": missing}
     are_counts = np.abs(values).max(initial=0) <= LARGEST_COUNT and (values == values.round()).all()
-    if not are_counts:
+    if are_counts and steps * LARGEST_COUNT**2 < 2**24:
+        values = values.astype(np.float32)  # still exact, and twice as fast
+    elif not are_counts:
         # The test is blind to level and scale, but rounding is not.
         values = values - values.mean(axis=0)
         values = values / np.maximum(np.abs(values).max(axis=0), np.finfo(float).tiny)

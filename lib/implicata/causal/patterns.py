@@ -11,12 +11,12 @@ from implicata.causal.mentions import NOUNS
 from implicata.causal.relations import link_table
 from implicata.text.tokens import head_rows
 
-# "Simmer until thick": the main clause causes the one that the word opens.
+# "Whisk until stiff": the main clause causes the one that the word opens.
 OPENS_EFFECT = frozenset({"until", "till", "til", "before"})
 # "Add the oil once the pan is hot": the clause that the word opens comes first.
 OPENS_CAUSE = frozenset({"after", "because", "once", "since"})
 CONDITIONALS = frozenset({"if", "when", "whenever", "provided"})
-# "Add the pork and fry it": the event before the word causes the one after it.
+# "Peel the pear and slice it": the event before the word causes the one after it.
 SEQUELS = frozenset({"and", "then", "so", "therefore", "hence", "thus", "consequently"})
 LINK_WORDS = OPENS_EFFECT | OPENS_CAUSE | CONDITIONALS | SEQUELS
 NOUN_PHRASE = NOUNS | {"DET", "NUM", "PRON"}

@@ -141,8 +141,8 @@ def plot_corpus_relations(relations: pd.DataFrame) -> Figure:
     axes.set_yticks(rows, [f"{cause} → {effect} ({lag})" for cause, effect, lag in pairs])
     axes.set(
         title=title,
-        xlabel="Times that the second event follows the first",
-        ylabel="Pair (within so many steps)",
+        xlabel="Times that the second event follows the first (within so many steps)",
+        ylabel="Pair",
     )
     axes.set(xlim=(0, None), ylim=(len(shown) - 0.4, -0.6))
     axes.grid(axis="x")

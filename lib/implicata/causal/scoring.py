@@ -80,8 +80,8 @@ class Gold:
         return self._counts(judged["doc_id"][judged["right"]].tolist(), judged["doc_id"].tolist(), gold)
 
     def word_pairs(self, links: pd.DataFrame) -> set[tuple]:
-        """The distinct (doc_id, kind, cause lemma, effect lemma) of a table of links."""
-        return set(self._keys(links, words=True))
+        """The distinct (doc_id, kind, cause, effect) in lemmas; if there are labels, of their kinds only."""
+        return set(self._keys(links[links["kind"].isin(self.kinds or KINDS)], words=True))
 
     def _counts(self, *doc_ids: Iterable[str]) -> pd.DataFrame:
         counters = dict(zip(COUNTS, map(Counter, doc_ids), strict=True))

@@ -48,9 +48,9 @@ def series_counts(
     chosen = series[series["doc_id"].eq(doc_id) & series["kind"].eq(kind)].sort_values("start")
     labels = pd.Series(map(series_label, chosen["lemma"], chosen["object"]), dtype="str")
     columns, names = pd.factorize(labels)
-    counts = np.zeros((steps["doc_id"].eq(doc_id).sum(), len(names)), dtype=int)
+    counts = np.zeros((steps["doc_id"].eq(doc_id).sum(), len(names)), dtype=np.int32)
     np.add.at(counts, (chosen["step"].to_numpy(), columns), 1)
-    return pd.DataFrame(counts, columns=names).rename_axis("step")
+    return pd.DataFrame(counts, pd.RangeIndex(len(counts), name="step"), names, copy=False)
 
 
 def corpus_steps(table: pd.DataFrame, steps: pd.DataFrame) -> np.ndarray:
