@@ -1,13 +1,13 @@
 """Choose the database's columns from the clusters: join near-duplicates, rank the rest, leave out noise."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
-from implicata.schema.contexts import OWN_FIRSTS
+from implicata.schema.contexts import OWN_FIRSTS, is_vague
 from implicata.schema.counts import IMPLIED
 from implicata.schema.sampler import Floats, Integers
 from implicata.schema.votes import Ballot, largest
@@ -19,6 +19,7 @@ CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be
 SAME_KAPPA = 0.7
 LEAST_SHARED = 3
 LEAST_OVERLAP = 0.1
+MOSTLY = 0.5
 # ... or if their values look alike and they share far fewer incidents than chance would have it.
 ALIKE = 0.85
 SLIPS = 0.15  # how often one attribute has two values, as a share of that chance
@@ -39,6 +40,7 @@ class Column:
     attribute: Attribute
     contexts: list[str]
     winners: Integers  # values of the ballot, -1 for none
+    sources: Integers  # the weightiest mention of each
     usefulness: float
     shapes: Floats  # the share of each of the ballot's shapes
     usual_shape: str  # "" unless most values have it
@@ -78,19 +80,31 @@ def _column(ballot: Ballot, attribute: Attribute, contexts: list[str]) -> Column
         (votes.mentions > 0) * np.where(worded, 1, UNWORDED) / (1 + ballot.sentence / EARLY_SENTENCES)
     )
     prominent = largest(ballot.value_of_mention, prominence)[won]
+    sources = np.zeros(len(votes.support), dtype=np.int64)
+    voting = np.flatnonzero(votes.mentions)
+    by_weight = voting[np.argsort(votes.mentions[voting], kind="stable")]
+    sources[ballot.value_of_mention[by_weight]] = by_weight
     others = len(won) - np.bincount(ballot.string_of_value[won], minlength=1).max()
     varied = min(1.0, (others / VARIED + 1) / max(len(won), 1))
     shapes = np.bincount(ballot.shape_of_mention, votes.mentions) / (votes.mentions.sum() or 1)
     usual = ballot.shapes[shapes.argmax()] if shapes.max() > 0.5 else ""
-    return Column(attribute, contexts, winners, float(sure * repeated @ prominent * varied), shapes, usual)
+    return Column(
+        attribute,
+        contexts,
+        winners,
+        sources[winners],
+        float(sure * repeated @ prominent * varied),
+        shapes,
+        usual,
+    )
 
 
 def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Column]:
     """Gibbs moves one context at a time, so it leaves some attributes in two halves. Join them."""
     ballot = weigher.ballot
     kept: list[Column] = []
-    waiting = [_column(ballot, weigher.attribute(contexts), contexts) for contexts in groups]
-    waiting.sort(key=lambda column: column.usefulness)
+    made = [_column(ballot, weigher.attribute(contexts), contexts) for contexts in groups]
+    waiting = sorted((c for c in made if not is_vague(c.contexts[0])), key=lambda column: column.usefulness)
     while waiting:
         column = waiting.pop()
         likeness = [max(_agreeing(column, c, ballot), _avoiding(column, c, ballot)) for c in kept]
@@ -99,12 +113,27 @@ def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Colum
             waiting.append(_column(ballot, weigher.attribute(contexts), contexts))
         else:
             kept.append(column)
+    # A report's first code agrees with every kind of code in turn, so it joins only a kind that it mostly is.
+    for column in (c for c in made if is_vague(c.contexts[0])):
+        agreed = [np.equal(*_where_both(column, other, ballot)).sum() for other in kept]
+        if max(agreed, default=0) > MOSTLY * (column.winners >= 0).sum():
+            contexts = kept.pop(int(np.argmax(agreed))).contexts + column.contexts
+            kept.append(_column(ballot, weigher.attribute(contexts), contexts))
+        else:
+            kept.append(replace(column, usefulness=column.usefulness * UNWORDED))
     return kept
 
 
 def _where_both(first: Column, second: Column, ballot: Ballot) -> tuple[Integers, Integers]:
     both = (first.winners >= 0) & (second.winners >= 0)
+    if first.attribute.type == "count":
+        both &= first.sources != second.sources  # one numeral may count two things
     return ballot.string_of_value[first.winners[both]], ballot.string_of_value[second.winners[both]]
+
+
+def _chance_matches(left: Integers, right: Integers) -> int:
+    """How many pairs of one string from each side are equal."""
+    return int(np.bincount(left, minlength=right.max(initial=0) + 1)[right].sum())
 
 
 def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:
@@ -113,8 +142,7 @@ def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:
     smaller = min((first.winners >= 0).sum(), (second.winners >= 0).sum())
     if len(left) < max(LEAST_SHARED, LEAST_OVERLAP * smaller):
         return 0.0
-    counts = [np.bincount(side, minlength=max(left.max(), right.max()) + 1) for side in (left, right)]
-    chance = counts[0] @ counts[1] / len(left)
+    chance = _chance_matches(left, right) / len(left)
     kappa = float(((left == right).sum() - chance) / (len(left) - chance + 1))
     return kappa if kappa >= SAME_KAPPA else 0.0
 
@@ -125,7 +153,8 @@ def _avoiding(first: Column, second: Column, ballot: Ballot) -> float:
     Gives the Bhattacharyya likeness of the shapes if a Poisson test of the disagreements says so, else 0.
     """
     left, right = _where_both(first, second, ballot)
-    expected = (first.winners >= 0).sum() * (second.winners >= 0).sum() / ballot.incidents
+    own, other = (ballot.string_of_value[c.winners[c.winners >= 0]] for c in (first, second))
+    expected = (len(own) * len(other) - _chance_matches(own, other)) / ballot.incidents
     clashes = (left != right).sum()
     log_odds = (1 - SLIPS) * expected + clashes * np.log(SLIPS) - LOG_ODDS_AGAINST
     alike = float(np.sqrt(first.shapes * second.shapes).sum())

@@ -11,14 +11,14 @@ import pandas as pd
 from implicata.schema.counts import IMPLIED, SUM
 from implicata.schema.fields import find_fields
 from implicata.schema.lexicon import NAME_TYPES, NOBODY, mask
-from implicata.schema.neighbours import neighbours
+from implicata.schema.neighbours import MAKER, TOWN, neighbours
 from implicata.schema.paths import MODIFIERS, OTHER_VALUE, Path, Paths
 from implicata.schema.syntax import Syntax
 
 REGION = "(after-town)"
 FIRST = "(first "
 # A report's first date is the date of its incident. Its first code could be anything.
-OWN_FIRSTS = ("date", "time", "place", "region")
+OWN_FIRSTS = ("date", "time", "place", "town", "region")
 PERIODS = ("this", "last", "each", "every", "per")
 LONGEST_CLAUSE = 15  # tokens
 
@@ -34,6 +34,11 @@ class Mention(NamedTuple):
     host: int
     value_id: int
     doc_id: str
+
+
+def is_vague(context: str) -> bool:
+    """Whether a context only says that a value comes first, in a type where that means little."""
+    return context.startswith(FIRST) and not context.removeprefix(FIRST).startswith(OWN_FIRSTS)
 
 
 def context_table(rows: Iterable[tuple[int, str, str]]) -> pd.DataFrame:
@@ -117,12 +122,14 @@ def _lend_to_ages(mentions: list[Mention], found: list[dict[str, str]]) -> None:
 
 def _mark_firsts(mentions: list[Mention], found: list[dict[str, str]]) -> None:
     """A report tells its own date and place before any other, in whichever words."""
-    seen = defaultdict(set)
+    seen: dict[str, set[str]] = defaultdict(set)
     for mention, paths in zip(mentions, found, strict=True):
-        kind = "region" if REGION in paths.values() else mention.type
-        if kind not in ("count", "age", "name") and kind not in seen[mention.doc_id]:
-            seen[mention.doc_id].add(kind)
-            paths[f"{FIRST}{kind}) {mask(mention.type)}"] = f"({kind})"
+        words = paths.values()
+        kinds = ["region"] if REGION in words else ["place", "town"] if TOWN in words else [mention.type]
+        for kind in kinds if MAKER not in words else ():
+            if kind not in ("count", "age", "name") and kind not in seen[mention.doc_id]:
+                seen[mention.doc_id].add(kind)
+                paths[f"{FIRST}{kind}) {mask(mention.type)}"] = f"({kind})"
 
 
 def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:

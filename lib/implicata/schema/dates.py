@@ -9,7 +9,7 @@ from implicata.schema.syntax import Reading
 
 MONTH_NUMBERS = {name: number for number, full in enumerate(MONTHS, start=1) for name in (full, full[:3])}
 MONTH_NUMBERS["sept"] = 9
-CENTURY_PIVOT = 69  # as in POSIX: '68 is 2068 and '69 is 1969
+CENTURY_PIVOT = 50  # reports tell of the past: '49 is 2049, but '50 is 1950
 DAYS_AHEAD = 31  # a date without a year may lie this far after the publication date
 
 _WEEKDAY = "|".join(WEEKDAYS)

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute, Schema
+from implicata.schema.contexts import FIRST
 from implicata.schema.lexicon import FAMILIES
-from implicata.schema.ranking import Candidate, align, rank
+from implicata.schema.ranking import Candidate, align, confidence, rank
 from implicata.schema.votes import LEAST_SUPPORT, Ballot
 
 EVIDENCE = {"incident_id": "str", "attribute": "str", "value": "str", "value_id": "int64", "mention": "int64"}
@@ -18,7 +19,6 @@ EVIDENCE |= {"published": "int64", "bearer": "int64"}
 CELLS = ["incident_id", "attribute", "rank", "value", "confidence", "doc_id", "start", "end", "text"]
 CELLS += ["status", "type", "number", "reports", "value_id", "mention"]
 RANKED = {"row": "int64", "rank": "int64", "confidence": "float64", "status": "str", "reports": "int64"}
-EVEN_ODDS, SUPPORT_POWER, SHARE_POWER = 3.0, 1.0, 2.0
 
 
 def weigh_evidence(schema: Schema, ballots: dict[str, Ballot]) -> pd.DataFrame:
@@ -35,7 +35,10 @@ def _evidence(attribute: Attribute, ballot: Ballot) -> pd.DataFrame:
     weights = votes.mentions[ballot.mention_of_sighting]
     support = votes.support[ballot.value_of_mention][ballot.mention_of_sighting]
     rows = np.flatnonzero((weights > 0) & (support >= LEAST_SUPPORT))
-    rows = rows[np.lexsort((-votes.sightings[rows], ballot.mention_of_sighting[rows]))]
+    rows = rows[votes.sightings[rows] > 0]
+    # A wording explains a mention better than its coming first does.
+    first = ballot.is_first[ballot.context_of_sighting[rows]]
+    rows = rows[np.lexsort((-votes.sightings[rows], first, ballot.mention_of_sighting[rows]))]
     rows = rows[np.flatnonzero(np.diff(ballot.mention_of_sighting[rows], prepend=-1))]
     return ballot.seen.iloc[rows].assign(
         attribute=attribute.name, weight=weights[rows].round(3), support=support[rows].round(6)
@@ -57,7 +60,7 @@ def fill_cells(evidence: pd.DataFrame, schema: Schema) -> pd.DataFrame:
         for incident in {incident for attribute in attributes for incident in found[attribute.name]}:
             align([found[attribute.name].get(incident, []) for attribute in attributes], attributes)
     rows = [
-        (candidate.row, at, _confidence(candidate, cell), candidate.status, len(candidate.stories))
+        (candidate.row, at, confidence(candidate, cell), candidate.status, len(candidate.stories))
         for attribute in schema.attributes
         for _, cell in sorted(found[attribute.name].items())
         for at, candidate in enumerate(cell, start=1)
@@ -70,30 +73,20 @@ def _candidates(evidence: pd.DataFrame) -> dict[str, dict[str, list[Candidate]]]
     """The values of each attribute and incident."""
     cells: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
     known: dict[tuple[str, int], Candidate] = {}
-    names = "attribute incident_id value_id support number weight published story bearer".split()
+    names = "attribute incident_id value_id support number weight published story bearer context".split()
     for row, line in enumerate(zip(*(evidence[name].tolist() for name in names), strict=True)):
-        attribute, incident, value_id, support, number, weight, published, story, bearer = line
+        attribute, incident, value_id, support, number, weight, published, story, bearer, context = line
         if (candidate := known.get((attribute, value_id))) is None:
             candidate = known[attribute, value_id] = Candidate(value_id, support, number, row, weight)
             cells[attribute][incident].append(candidate)
         if weight > candidate.weight:
             candidate.row, candidate.weight = row, weight
         candidate.latest = max(candidate.latest, published)
+        candidate.worded |= not context.startswith(FIRST)
         candidate.stories.add(story)
         if bearer >= 0:
             candidate.bearers.add(bearer)
     return cells
-
-
-def _confidence(candidate: Candidate, cell: list[Candidate]) -> float:
-    """More support raises the odds that a value is right, and support for its rivals lowers them."""
-    rivals = sum(c.support for c in cell if c is not candidate and "rival" in (c.status, candidate.status))
-    odds = (
-        EVEN_ODDS
-        * candidate.support**SUPPORT_POWER
-        * (candidate.support / (candidate.support + rivals)) ** SHARE_POWER
-    )
-    return round(odds / (1 + odds), 3)
 
 
 def records(cells: pd.DataFrame, schema: Schema, incidents: pd.DataFrame) -> pd.DataFrame:

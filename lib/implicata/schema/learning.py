@@ -43,9 +43,12 @@ def learn_schema(
         )
         for at, column in enumerate(columns)
     ]
-    # The columns of a group stand side by side, in the place of the most useful.
-    leaders = [bearers.get(at, at) for at in range(len(columns))]
-    order = sorted(range(len(columns)), key=lambda at: (leaders.index(leaders[at]), at in bearers))
+    # An age stands beside its name, and no column stands before the one that it belongs to.
+    leaders = list(range(len(columns)))
+    for guest, bearer in bearers.items():
+        if guest < bearer or attributes[guest].type == "age":
+            leaders[guest] = bearer
+    order = sorted(range(len(columns)), key=lambda at: (leaders.index(leaders[at]), leaders[at] != at))
     owners = {context: names[at] for at, column in enumerate(columns) for context in column.contexts}
     table = clusters.assign(attribute=clusters["context"].map(owners).fillna(NOISE).astype("str"))
     return Schema(tuple(attributes[at] for at in order), contexts, model), table
@@ -76,6 +79,10 @@ def _bearers(columns: Sequence[Column], ballots: dict[str, Ballot]) -> dict[int,
     found: dict[int, int] = {}
     for guest, hosts in enumerate(beside):
         shares = [np.isin(hosts, own).sum() * (at != guest) / len(best[guest]) for at, own in enumerate(best)]
-        if max(shares) >= BORNE:
-            found[guest] = int(np.argmax(shares))
+        bearer, kind = int(np.argmax(shares)), columns[guest].attribute.type
+        # One name has one age.
+        if max(shares) >= BORNE and all(
+            (found[at], columns[at].attribute.type) != (bearer, kind) for at in found
+        ):
+            found[guest] = bearer
     return {guest: bearer for guest, bearer in found.items() if bearer not in found}

@@ -7,7 +7,7 @@ from implicata.base.errors import InputError
 from implicata.schema.counts import IMPLIED, SUM, implied_counts
 from implicata.schema.dates import publication_dates
 from implicata.schema.lexicon import NAME_TYPES
-from implicata.schema.names import name_spans, usual_types
+from implicata.schema.names import POSTAL, name_spans, usual_types
 from implicata.schema.numerals import numeral_spans
 from implicata.schema.syntax import Reading, Span, Syntax
 
@@ -29,6 +29,14 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
     names = usual_types(list(name_spans(syntax, texts, numerals)))
     spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
 
+    hosts = _hosts(syntax, spans)
+    for at, host in enumerate(hosts):
+        if host >= 0 and spans[at].reading.type == "code":
+            # The evidence for a designation shows its maker: "Mark 2" says more than "2".
+            spans[at] = spans[at]._replace(
+                reading=spans[at].reading._replace(start=spans[host].reading.start)
+            )
+
     readings = pd.DataFrame([span.reading for span in spans], columns=list(Reading._fields))
     first, last = (np.array([span[side] for span in spans], dtype=np.int64) for side in (0, 1))
     owners = doc_ids.codes[first].tolist()
@@ -44,7 +52,7 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
             "first": first,
             "last": last,
             "head": [_head(syntax, span) for span in spans],
-            "host": _hosts(syntax, spans),
+            "host": hosts,
             "published": np.array([day.toordinal() if day else 0 for day in published])[owners],
             "sentence_start": np.asarray(syntax.start)[opens[syntax.sentences[first]]],
             "sentence_end": np.asarray(syntax.end)[closes[syntax.sentences[last]]],
@@ -83,7 +91,7 @@ def _hosts(syntax: Syntax, spans: list[Span]) -> list[int]:
                 hosts[at] = begins[after] if syntax.upos[spans[begins[after]].last + 1] != "NOUN" else -1
             ages[last] = hosts[at]
         elif reading.type == "code":
-            hosts[at] = ends.get(first - 1, -1)
+            hosts[at] = -1 if POSTAL.fullmatch(syntax.form[first - 1]) else ends.get(first - 1, -1)
         elif reading.type == "place" and reading.shape not in (IMPLIED, SUM):
             if (
                 lower[first - 1] == ","

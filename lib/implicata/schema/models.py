@@ -7,6 +7,7 @@ how they are written and which words the context has.
 import numpy as np
 import pandas as pd
 
+from implicata.schema.contexts import is_vague
 from implicata.schema.lexicon import FAMILIES, TYPES
 from implicata.schema.sampler import Integers, Observations, View, observe
 
@@ -55,6 +56,10 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     other, two that give it different values repel, and two that never meet leave it to their words.
     """
     seen, contexts = _sampled(seen.drop_duplicates(["context", "value_id"]), common)
+    # One numeral may count two things ("selling all 12 in stock"), so its own contexts prove no agreement.
+    telling = ~((seen["type"] == "count") & seen.duplicated("mention")).to_numpy()
+    # The first code of a report agrees with every kind of code in turn, and would tie them all together.
+    kinds = common["context"].where(common["context"].map(is_vague).astype(bool), common["family"])
     families = pd.factorize(seen["type"].map(FAMILIES))[0]
     values = pd.factorize(seen["value_id"])[0]
     groups = pd.factorize(pd.factorize(seen["incident_id"])[0] * len(TYPES) + families)[0]
@@ -68,10 +73,10 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     few = order * SHAPES_SEEN // sizes != (order - 1) * SHAPES_SEEN // sizes
     mass = gamma_v * VALUES_PER_INCIDENT
     views = [
-        View(contexts, values, groups, mass * chance, mass),
+        View(contexts[telling], values[telling], groups[telling], mass * chance, mass),
         _view(contexts[few], kin[contexts[few]], seen["shape"][few], SHAPE_MASS, SHAPE_WEIGHT),
         _view(worded, kin[worded], words, WORD_MASS, WORD_WEIGHT),
-        _view(np.arange(len(kin)), np.zeros_like(kin), common["family"], ONE_FAMILY, 1.0),
+        _view(np.arange(len(kin)), np.zeros_like(kin), kinds, ONE_FAMILY, 1.0),
     ]
     return observe(views, len(common))
 

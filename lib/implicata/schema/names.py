@@ -17,6 +17,7 @@ LONGEST_NAME = 10  # tokens
 BEFORE_TOWNS = ("in", "near", "of", "from", "outside", "to", "at", "a", "(", ",", ":")
 ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)$")
 POSTAL = re.compile("[A-Z]{2}")  # a region's abbreviation
+COMPASS = ("North", "South", "East", "West")
 JOINERS = ("-", "&", "'s", "/")
 
 
@@ -57,11 +58,12 @@ def _trimmed(
         last -= first == last  # "Case No. 5"
     elif (
         last >= first
-        and _type(syntax, last, last) != "place"
+        and not _is_postal(syntax, last)
         and (code := codes.get(last + 1 + (form[last + 1] == ".")))
     ):
         # The last word of "Northern Rail Service 12" says what is numbered, and so does "ISBN" alone.
-        initials = code[0].isdigit() and len(form[last]) <= 4 and form[last].isupper()
+        initials = code[:4].isdigit() and len(form[last]) <= 4 and form[last].isupper()
+        initials &= len(code) >= 4 or len(form[last]) <= 2
         ordinary = written[lower[last]] > ORDINARY * written[form[last]]
         if initials or ordinary or (code[0].isdigit() and last > first):
             last -= 1 + (initials and last > first + 1)
@@ -87,10 +89,14 @@ def _type(syntax: Syntax, first: int, last: int) -> str:
         return "place"
     if _is_title(syntax.form[first - 1]) and last - first < 3:
         return "person"
-    postal = first == last and POSTAL.fullmatch(syntax.form[first])
-    if postal and syntax.form[first - 1] == "," and syntax.form[first - 2].istitle():
+    if first == last and _is_postal(syntax, first):
         return "place"
     return "place" if _precedes_region(syntax, first, last) else kind
+
+
+def _is_postal(syntax: Syntax, row: int) -> bool:
+    form = syntax.form
+    return bool(POSTAL.fullmatch(form[row])) and form[row - 1] == "," and form[row - 2].istitle()
 
 
 def _precedes_region(syntax: Syntax, first: int, last: int) -> bool:
@@ -120,7 +126,8 @@ def _name_words(syntax: Syntax) -> NDArray[np.bool_]:
     inside &= ~forms.where("-".__eq__) | glued
     inside[1:-1] |= inside[:-2] & ((bridge[1:-1] & inside[2:]) | (comma[1:-1] & ending[2:]))
     inside[1:] |= inside[:-1] & ending[1:]
-    inside[:-1] |= forms.where(ORDINAL.match)[:-1] & inside[1:] & capital[1:]
+    for opener in (forms.where(ORDINAL.match), forms.where(COMPASS.__contains__)):
+        inside[:-1] |= opener[:-1] & inside[1:] & (capital | forms.where(ORDINAL.match))[1:]
     return inside
 
 

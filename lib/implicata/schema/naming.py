@@ -14,9 +14,10 @@ from implicata.schema.lexicon import NAME_TYPES
 from implicata.schema.syntax import Syntax
 
 RESERVED = ("incident_id", "item")
-LIGHT_WORDS = frozenset(["be", "have", "do", "get", "people", "no.", "number", "_"])
+LIGHT_WORDS = frozenset(["be", "have", "do", "get", "people", "age", "no.", "number", "_"])
 CONTENT = ("VERB", "NOUN", "PROPN", "ADJ")
 FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it
+PHONE = re.compile(r"(9-)?\(?99\)?[ -]99-99")  # as a shape
 LONGEST_NAME = 40
 
 
@@ -108,6 +109,8 @@ def _thing(column: Column, contexts: dict[str, tuple[list[str], int]]) -> str:
             after = context.partition("[N] ")[2].split()[:1]
             nouns.update({noun: incidents for noun in after if noun in words})
         return nouns.most_common(1)[0][0] if nouns else "number"
+    if kind == "code" and PHONE.fullmatch(column.usual_shape):
+        return "phone"
     if kind == "code" and column.usual_shape.isdigit():
         return "number"
     return (column.usual_shape or kind) if kind == "measure" else "amount" if kind == "money" else kind
@@ -122,9 +125,12 @@ def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vo
     if tag == "VERB":
         past = vocabulary.participle(lemma)
         if word[0] == "<" and kind != "count":
-            return f"{thing} {'that' if kind != 'person' and kind != 'age' else 'who'} {negation}{past}"
+            link = {"person": "who", "age": "of person who"}.get(kind, "that")
+            return f"{thing} {link} {negation}{past}"
         linked = kind in NAME_TYPES and after and vocabulary.tag(after[0]) == "ADP"
         return f"{thing} {negation}{past} {after[0] if linked else ''}"
+    if kind == "count" and before == ["of"]:
+        return f"{lemma} count"
     if kind == "count" and thing != "number":
         return f"{thing} {before[0] if before and vocabulary.tag(before[0]) == 'ADP' else ''} {lemma}"
     return f"{lemma} {'name' if kind == 'person' else thing}"

@@ -4,6 +4,7 @@ from implicata.schema.lexicon import FAMILIES, NUMBER_SIGNS, mask
 from implicata.schema.paths import Path
 from implicata.schema.syntax import Syntax
 
+MAKER, TOWN = "(maker)", "(before-region)"
 LONGEST_GAP = 5  # tokens between a label and its value
 FILLERS = frozenset(["the", "a", "an", "about", "approximately", "around", '"', "'", "\u201c"])
 BEFORE_CODES = NUMBER_SIGNS | FILLERS | {":", ".", "(", "is", "was"}
@@ -25,6 +26,8 @@ def neighbours(syntax: Syntax, types: list[str], first: int, last: int) -> tuple
         is_noun = syntax.upos[before] in ("NOUN", "PROPN") or syntax.form[before].isupper()
         if kind == "code" and is_noun and not types[before]:
             return [(f"{syntax.lemma[before]} {masked}", syntax.lemma[before])], True
+        if kind == "code" and lower[first - 1] in NUMBER_SIGNS and syntax.upos[last + 1] == "NOUN":
+            return [(f"{syntax.lemma[last + 1]} {masked}", syntax.lemma[last + 1])], True  # "the No. 2 pump"
         if syntax.upos[before] == "ADP" and lower[before] not in VAGUE:
             paths.append((f"{lower[before]} {masked}", lower[before]))
         elif kind == "code" and types[first - 1]:
@@ -35,9 +38,9 @@ def neighbours(syntax: Syntax, types: list[str], first: int, last: int) -> tuple
             )
     if FAMILIES[kind] == "name" and syntax.block[last + 1] == block:
         if types[last + 1] == "code":
-            return [(f"{masked} (code)", "(maker)")], True
+            return [(f"{masked} (code)", MAKER)], True
         if syntax.form[last + 1][0].isupper() and not types[last + 1] and types[last + 2] == "code":
             return [(f"{masked} {syntax.lemma[last + 1]} (code)", syntax.lemma[last + 1])], True
         if kind == "place" and lower[last + 1] == "," and types[last + 2] == "place":
-            paths.append((f"{masked} , (place)", "(town)"))
+            paths.append((f"{masked} , (place)", TOWN))
     return paths, False

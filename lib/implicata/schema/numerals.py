@@ -117,6 +117,7 @@ def _bare_number(syntax: Syntax, span: Span, written: str) -> Span | None:
             return None
         return span
     named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in lexicon.PERSON_NOUNS
+    named |= xpos[first - 2] == "NN" and before == after == ","
     set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
     aged = before in AGED or (before == "and" and lower[max(first - 3, 0)] in AGED)
     if number <= OLDEST and (aged or (set_off and upos[first - 2] != "NUM")):

@@ -24,14 +24,17 @@ def phrase_contexts(syntax: Syntax, mentions: pd.DataFrame) -> pd.DataFrame:
     named = mentions[mentions["type"].isin(NAME_TYPES)]
     name_ends = set(named["last"].tolist())
     fields = (
-        mentions[name].tolist() for name in ("mention", "type", "shape", "first", "last", "head", "text")
+        mentions[name].tolist()
+        for name in ("mention", "type", "shape", "first", "last", "head", "text", "value")
     )
-    for mention, kind, shape, first, last, head, text in zip(*fields, strict=True):
+    for mention, kind, shape, first, last, head, text, value in zip(*fields, strict=True):
         if shape in (IMPLIED, SUM):
             continue
         left, right = _phrase(syntax, first, last, head, name_ends)
         if kind in (*NAME_TYPES, "date", "time"):
             masked = f"[{kind.upper()}]"
+        elif kind == "code":
+            masked = DIGITS.sub("[N]", value)
         else:
             masked = DIGITS.sub("[N]", " ".join(text.split())) if DIGITS.search(text) else "[N]"
         around = [*range(left, first), *range(last + 1, right + 1)]

@@ -10,6 +10,10 @@ SUPERSEDED = 0.2  # what is left of a figure's support once later reports give a
 STRONG = 0.45  # the weight of a mention that can revise a figure, or name a further true value
 ALSO = 0.25  # the least support of a further true value, as a share of the best one's
 
+# The odds that a value is right are a product of powers, rounded from a logistic regression.
+ODDS, UNWORDED_ODDS = 6.0, 0.2
+SUPPORT_POWER, WEIGHT_POWER, RIVAL_POWER, FELLOW_POWER = 0.6, 1.4, 1.9, 0.7
+
 
 @dataclass(slots=True)
 class Candidate:
@@ -20,6 +24,7 @@ class Candidate:
     number: float
     row: int  # of its weightiest mention in the evidence
     weight: float
+    worded: bool = False  # False if it only comes first
     latest: int = 0
     stories: set[str] = field(default_factory=set)
     bearers: set[int] = field(default_factory=set)
@@ -75,6 +80,22 @@ def align(cells: list[list[Candidate]], attributes: list[Attribute]) -> None:
             cell[:] = [candidate for candidate in cell if not candidate.bearers]  # another person's
             if cell:
                 cell[0].status = "best"
+
+
+def confidence(candidate: Candidate, cell: list[Candidate]) -> float:
+    """The chance that a value is right, from its own evidence and that for the cell's other values."""
+    others = [c for c in cell if c is not candidate]
+    rivals = sum(c.support for c in others if "rival" in (c.status, candidate.status))
+    fellows = sum(c.support for c in others) - rivals
+    own = candidate.support
+    odds = (
+        ODDS
+        * own**SUPPORT_POWER
+        * candidate.weight**WEIGHT_POWER
+        * (1 if candidate.worded else UNWORDED_ODDS)
+    )
+    odds *= (own / (own + rivals)) ** RIVAL_POWER * (own / (own + fellows)) ** FELLOW_POWER
+    return round(odds / (1 + odds), 3)
 
 
 def _put_first(cell: list[Candidate], chosen: Candidate) -> None:
