@@ -4,38 +4,65 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - pip
-  - hatchling
-  - editables
-  # notebooks and reports
-  - jupyterlab
-  - ipywidgets
+  # notebooks, widgets and reports
+  - jupyterlab>=4
   - ipykernel
-  - papermill
-  - nbconvert
-  - matplotlib-base
+  - ipywidgets>=8
+  - papermill>=2.6
+  - matplotlib-base>=3.8
+  - jinja2
+  - markdown-it-py
+  - mdit-py-plugins
+  - latex2mathml
   # parsers
-  - spacy
+  - spacy>=3.8,<3.9
   - spacy-model-en_core_web_md
-  - stanza
+  - stanza>=1.10
   - pytorch-cpu
   # analysis
-  - numpy
+  - numpy>=2
   - scipy
-  - pandas
+  - pandas>=3
   - pyarrow
   - numba
   - statsmodels>=0.15
   - scikit-learn
   - lightgbm
-  - networkx
-  - rdflib
-  - platformdirs
+  # files in and out
   - charset-normalizer
   - conllu
-  - threadpoolctl
+  - langdetect
+  - lxml
+  - lxml-html-clean
+  - mammoth
+  - pypdfium2
+  - python-calamine
+  - openpyxl
+  - xlsxwriter
+  - networkx
+  - pydot
+  - rdflib
+  # running
+  - distributed
+  - joblib
+  - filelock
+  - platformdirs
+  - pyyaml
+  - tqdm
+  # tests and checks
   - pytest
   - pytest-xdist
   - hypothesis
+  - playwright-python
+  - fpdf2
+  - python-docx
+  - xlwt
+  - psutil
+  - python-build
   - ruff
   - mypy
+  - types-pyyaml
+  - pip
+  # This package, and with it the few of its requirements that conda-forge lacks.
+  - pip:
+      - --editable .[test]

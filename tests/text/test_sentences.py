@@ -1,4 +1,5 @@
 import textwrap
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -37,6 +38,13 @@ def texts(document):
 )
 def test_the_same_sentences_however_the_text_was_saved(document):
     assert texts(document) == STEPS
+
+
+def test_a_word_survives_a_line_break_and_decomposed_accents():
+    text = "Saute\u0301 the onions over a medium-\nhigh heat in a large pan, then put\nthem on a plate."
+    (found,) = sentences(text)
+    assert found.text == "Sauté the onions over a medium-high heat in a large pan, then put them on a plate."
+    assert text[found.starts[0] : found.ends[4]] == "Saute\u0301"
 
 
 def test_capitals_are_lowered():
@@ -83,16 +91,13 @@ def test_a_text_without_stops_is_cut_to_a_length_that_parsers_bear():
     assert "".join(found).replace(" ", "") == "word" * 2000 + "x" * 4000
 
 
-@given(st.text() | st.text("aB.1) \n-İß\u200b\r"))
+@given(st.text() | st.text("aB.1) \n-İß\u200b\r\u0301\u00ad"))
 def test_any_text_gives_sentences_in_order_at_their_offsets(document):
     found = sentences(document)
-    offsets = [at for sentence in found for at in sentence.offsets]
-    assert offsets == sorted(set(offsets))
+    starts = [at for sentence in found for at in sentence.starts]
+    assert starts == sorted(starts)
     for sentence in found:
         assert sentence.text == sentence.text.strip() != ""
-        for letter, at in zip(sentence.text, sentence.offsets, strict=True):
-            assert (
-                not letter.isalnum()
-                or letter.upper() == document[at].upper()
-                or letter == document[at].lower()
-            )
+        for letter, start, end in zip(sentence.text, sentence.starts, sentence.ends, strict=True):
+            written = document[start:end] + unicodedata.normalize("NFC", document[start:end])
+            assert not letter.isalnum() or letter in written + written.lower() + written.upper()

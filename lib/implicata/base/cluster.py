@@ -1,6 +1,7 @@
 """Run tasks on a Dask cluster. Everything travels with the task, so no disk need be shared."""
 
 import logging
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -39,7 +40,9 @@ def on_cluster(address: str, function: Callable[[T], R], items: Sequence[T]) -> 
     futures: list[Any] = []
     for at in range(len(items)):
         for item in items[at + len(futures) : at + ahead]:
-            futures.append(client.submit(_Task(function, item), pure=False))
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")  # the data is meant to travel
+                futures.append(client.submit(_Task(function, item), pure=False))
         yield _result(client, address, futures.pop(0))
 
 
@@ -64,17 +67,15 @@ def _threads(client: Any, address: str) -> int:
 def _result(client: Any, address: str, future: Any) -> Any:
     from concurrent.futures import CancelledError
 
-    from distributed import KilledWorker, wait
+    from distributed import KilledWorker
 
     lost = InputError(f"The cluster at {address} lost the work: check its logs, and run again to resume")
-    try:
-        while not future.done():
-            try:
-                wait(future, timeout=CHECK_SECONDS)
-            except TimeoutError:
-                if client.status != "running":
-                    raise lost from None
-                _threads(client, address)  # without workers the wait would never end
-        return future.result()
-    except (KilledWorker, CancelledError, OSError) as error:
-        raise lost from error
+    while True:
+        try:
+            return future.result(timeout=CHECK_SECONDS)
+        except TimeoutError:
+            if client.status != "running" or future.status == "error":
+                raise lost from None
+            _threads(client, address)  # without workers the wait would never end
+        except (KilledWorker, CancelledError, OSError) as error:
+            raise lost from error

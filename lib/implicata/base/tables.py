@@ -1,9 +1,13 @@
 """CSV files in which text stays text when a spreadsheet opens them."""
 
+import csv
+import io
 import re
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
 from implicata.base.files import replacing
 
@@ -28,8 +32,16 @@ def from_text(cell: str) -> str:
 
 def write_csv(table: pd.DataFrame, path: Path | str) -> None:
     """Write a table without its index, as UTF-8 with the same bytes on every platform."""
-    safe = pd.DataFrame({at: as_text(table.iloc[:, at]) for at in range(table.shape[1])})
-    header = as_text(pd.Series(table.columns, dtype="str")).tolist()
-    with replacing(path) as draft:
-        # With "\r\n" the csv module quotes a cell that holds either character, as RFC 4180 asks.
-        safe.to_csv(draft, index=False, header=header, lineterminator="\r\n", encoding="utf-8")
+    header = io.StringIO()
+    csv.writer(header).writerow(as_text(pd.Series(table.columns, dtype="str")))
+    columns = {str(at): _column(table.iloc[:, at]) for at in range(table.shape[1])}
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+        arrow_csv.write_csv(pa.table(columns), file, arrow_csv.WriteOptions(include_header=False))
+
+
+def _column(cells: pd.Series) -> pa.Array:
+    if isinstance(cells.dtype, pd.CategoricalDtype):  # escape each distinct value once
+        codes = cells.cat.codes.to_numpy()
+        return _column(cells.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
+    return pa.array(as_text(cells), from_pandas=True)

@@ -122,11 +122,11 @@ def _parse_sentences(
 
 def _table(found: list[Sentence], parses: dict[tuple[str, bool], list[Word]]) -> pa.Table:
     rows: list[tuple[object, ...]] = []
-    for number, (text, offsets, block, marker, uncased) in enumerate(found):
+    for number, (text, starts, ends, block, marker, uncased) in enumerate(found):
         first = len(rows)
         rows += [
             (
-                token, number, block, marker, offsets[word.start], offsets[word.end - 1] + 1,
+                token, number, block, marker, starts[word.start], ends[word.end - 1],
                 word.form, word.lemma, word.upos, word.xpos,
                 first + word.head if word.head >= 0 else -1, word.deprel,
                 word.entity, first + word.entity_id if word.entity else -1,

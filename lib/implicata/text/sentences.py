@@ -1,6 +1,7 @@
 """Cut a text into sentences, and give each the plain form that parsers were trained on."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,12 @@ PLAIN = str.maketrans(
     | dict.fromkeys([*range(0, 9), *range(14, 32), 127], " ")
 )
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
-ODD_SPACING = re.compile(rf"\s\s|[^\S ]|[{INVISIBLE}]")
+UNTIDY = re.compile(
+    rf"""(?: (?<=\w-) | \u00ad ) \ * \r?\n \s*  # a line that was wrapped at a hyphen
+       | (?P<space> [\s{INVISIBLE}]{{2,}} | [^\S\ ] | [{INVISIBLE}] )
+       | (?P<accented> \w[\u0300-\u036f]+ )""",
+    re.VERBOSE,
+)
 STOP = re.compile(r"""[.!?…]+["')\]]*(?: (?=\S)|(?<=[a-z]\.)(?=[A-Z][a-z]+ ))""")
 LAST_WORD = re.compile(r"[\w.°/]*$")
 NEXT_WORD = re.compile(r"""["'(\[]*(\w*)""")
@@ -40,7 +46,8 @@ LONGEST = 1500  # characters; a parser's time and memory grow faster than a sent
 
 class Sentence(NamedTuple):
     text: str
-    offsets: Sequence[int]  # of each character of `text` in the document
+    starts: Sequence[int]  # where each character of `text` begins in the document
+    ends: Sequence[int]
     block: int
     marker: str
     uncased: bool  # it was written in capitals, so its names are not marked
@@ -51,23 +58,30 @@ def sentences(text: str) -> list[Sentence]:
     recaser = Recaser(plain)
     found = []
     for number, block in enumerate(blocks(plain)):
-        passage, offsets = _single_spaced(plain, block.start, block.end)
+        passage, starts, ends = _tidied(plain, block.start, block.end)
         for start, end in _spans(passage):
             written = passage[start:end]
             cased = recaser.sentence(written)
-            found.append(Sentence(cased, offsets[start:end], number, block.marker, written.isupper()))
+            place = starts[start:end], ends[start:end]
+            found.append(Sentence(cased, *place, number, block.marker, written.isupper()))
     return found
 
 
-def _single_spaced(text: str, start: int, end: int) -> tuple[str, Sequence[int]]:
-    if not ODD_SPACING.search(text, start, end):
-        return text[start:end], range(start, end)
-    kept: list[int] = []
-    for at in range(start, end):
-        if text[at] not in INVISIBLE and not (text[at].isspace() and (not kept or text[kept[-1]].isspace())):
-            kept.append(at)
-    passage = "".join(" " if text[at].isspace() else text[at] for at in kept).rstrip()
-    return passage, kept[: len(passage)]
+def _tidied(text: str, start: int, end: int) -> tuple[str, Sequence[int], Sequence[int]]:
+    """A block with single spaces and composed accents, and where each of its characters begins and ends."""
+    if not UNTIDY.search(text, start, end):
+        return text[start:end], range(start, end), range(start + 1, end + 1)
+    kept: list[tuple[str, int, int]] = []
+    done = start
+    for untidy in UNTIDY.finditer(text, start, end):
+        kept += [(text[at], at, at + 1) for at in range(done, untidy.start())]
+        done = untidy.end()
+        if untidy["accented"]:
+            kept += [(letter, *untidy.span()) for letter in unicodedata.normalize("NFC", untidy[0])]
+        elif untidy["space"] and untidy[0].strip(INVISIBLE) and kept and done < end:
+            kept.append((" ", *untidy.span()))
+    kept += [(text[at], at, at + 1) for at in range(done, end)]
+    return "".join(item[0] for item in kept), [item[1] for item in kept], [item[2] for item in kept]
 
 
 def _spans(passage: str) -> Iterator[tuple[int, int]]:

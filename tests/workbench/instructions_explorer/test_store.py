@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from implicata.base.errors import InputError
@@ -67,7 +69,8 @@ def test_a_users_own_rows_and_columns_stay(tmp_path):
     (tmp_path / "gold_relations.csv").write_text("\n".join([HEADER + ",note", *rows]))
     saved(tmp_path, links={FIRST: "accepted"})
     lines = (tmp_path / "gold_relations.csv").read_text().splitlines()
-    assert lines == [HEADER + ",note", *rows, "007,event-event,Peel,Chop,0,4,10,14,"]
+    expected = [HEADER + ",note", *rows, "007,event-event,Peel,Chop,0,4,10,14,"]
+    assert list(csv.reader(lines)) == list(csv.reader(expected))
     assert read_corpus(tmp_path).documents["doc_id"].tolist() == ["007", "tea"]
 
 

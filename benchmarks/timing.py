@@ -1,0 +1,67 @@
+"""Time a call or a command, with its peak memory."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import psutil
+
+SAMPLE_SECONDS = 0.2
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float  # resident memory, summed over the process and its children
+
+
+def call(function: Callable[[], Any]) -> Timing:
+    began = time.perf_counter()
+    function()
+    return Timing(time.perf_counter() - began, psutil.Process().memory_info().rss / 1e6)
+
+
+def command(*arguments: Any, cache: Any = None) -> Timing:
+    """Run a program, on an empty cache unless one is given."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as log:
+        environment = os.environ | {"IMPLICATA_CACHE": str(cache or empty)}
+        began, peak = time.perf_counter(), 0
+        process = subprocess.Popen(list(map(str, arguments)), env=environment, stdout=log, stderr=log)
+        top = psutil.Process(process.pid)
+        while True:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(p.memory_info().rss for p in [top, *top.children(recursive=True)]))
+            with suppress(subprocess.TimeoutExpired):
+                status = process.wait(SAMPLE_SECONDS)
+                break
+        seconds = time.perf_counter() - began
+        if status:
+            log.seek(0)
+            raise SystemExit(f"{arguments} failed:\n{log.read().decode(errors='replace')}")
+    return Timing(seconds, peak / 1e6)
+
+
+def medians(measures: Sequence[Callable[[], Timing]], repeats: int) -> list[Timing]:
+    """Take the measures in turn, so that a change in the machine's speed touches them alike."""
+    rounds = [[measure() for measure in measures] for _ in range(repeats)]
+    return [
+        Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings))
+        for timings in zip(*rounds, strict=True)
+    ]
+
+
+def row(*cells: Any) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*names: str) -> None:
+    row(*names)
+    row(*["---"] * len(names))
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
