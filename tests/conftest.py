@@ -1,9 +1,11 @@
 import os
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import settings
 
+import implicata
 from implicata.causal.graph import Link, Node, StepGraph
 from implicata.text.parsing import parse
 from implicata.text.tokens import COLUMNS, empty_tokens
@@ -74,3 +76,36 @@ def linked():
         return StepGraph(doc_id, sentence * size, spans, [], ordered[:size], ordered[size:], links)
 
     return graph
+
+
+@pytest.fixture(scope="session")
+def fires():
+    """Four reports on three fires, filled from a frozen schema, so that every cell is known beforehand."""
+    texts = [
+        "A fire in Boston injured 12 people. The roof fell later.",
+        "Officials said that the blaze injured 12 people. Another count was higher: it injured 14 people.",
+        "A fire in Denver injured three people, and closed 40 shops.",
+        "The smoke had cleared before anyone arrived.",
+    ]
+    reports = pd.DataFrame(
+        {
+            "doc_id": ["a1", "a2", "b1", "c1"],
+            "incident_id": ["a", "a", "007", "=1+1"],
+            "text": texts,
+            "outlet": ["=SUM(A1)", "<r><t>x</t></r>", "https://example.org/<b>", 'O\'Hara "News"'],
+            "Value": "kept",
+        }
+    )
+    return implicata.discover_schema(reports, schema=Path(__file__).parent / "schema/formats/schema-1.json")
+
+
+@pytest.fixture
+def corrected(fires, tmp_path):
+    """The fires with these rows of a corrections file."""
+
+    def analysis(*rows, of=fires):
+        path = tmp_path / f"corrections-{len(list(tmp_path.iterdir()))}.csv"
+        path.write_text("\n".join(["action,incident_id,attribute,value,doc_id", *rows]), encoding="utf-8")
+        return of.replace(corrections=path)
+
+    return analysis

@@ -24,16 +24,20 @@ from implicata.schema.likeness import Floats, Sightings, read_terms
 from implicata.schema.scoring import score_grouping
 
 SMALL_CORPORA = (2, 3, 5, 10) * 6 + (30, 50, 100)  # incidents in each
+# Two forms, a line for each sentence, with its wordings joined by "|".
 FORMS = (
-    "On {date}, {firm} of {town} recalled {amount} cases of soup.|{firm}, based in {town}, is recalling "
-    "{amount} cases of cheese, it said on {date}.;The products carry lot code {code}.|Lot {code} is affected.;"
-    "They were shipped to stores in {other}.;There have been {few} reports of illness.|No illnesses have been "
-    "reported.|{few} people fell ill.;Consumers with questions may contact {person}, quality manager.|;"
-    "Consumers who have purchased these products are urged not to consume them.",
-    "Inspection report {code}\n\n;An inspector visited the {firm} site in {town} on {date} at {time}.|The {town} "
-    "plant of {firm} was inspected on {date}.;The inspection found {few} violations.|Inspectors recorded {few} "
-    "breaches of the permit.;A penalty of ${amount} was proposed.|The company was fined ${amount}.|;The report "
-    "was signed by {person}.;The operator has 15 days to contest the findings before the Review Commission.|",
+    """On {date}, {firm} of {town} recalled {amount} cases.|{firm}, based in {town}, made a recall on {date}.
+    The products carry lot code {code}.|Lot {code} is affected.
+    They were shipped to stores in {other}.
+    There have been {few} reports of illness.|No illnesses have been reported.|{few} people fell ill.
+    Consumers with questions may contact {person}, quality manager.|
+    Consumers who have purchased these products are urged not to consume them.""",
+    """Inspection report {code}.
+    An inspector visited {firm} in {town} on {date} at {time}|The {town} plant of {firm} was seen on {date}.
+    The inspection found {few} violations.|Inspectors recorded {few} breaches of the permit.
+    A penalty of ${amount} was proposed.|The company was fined ${amount}.|
+    The report was signed by {person}.
+    The operator has 15 days to contest the findings before the Review Commission.|""",
 )
 
 
@@ -43,7 +47,7 @@ def look_alikes(form: str, reports: int, pool: int) -> pd.DataFrame:
     syllables = "bar ton mel ford wick ash ley dale nor ham ver ston kel by rid col win".split()
     names = ["".join(pick.sample(syllables, 3)).capitalize() for _ in range(3 * pool)]
     texts = [
-        " ".join(pick.choice(part.split("|")) for part in form.split(";")).format(
+        " ".join(pick.choice(line.strip().split("|")) for line in form.splitlines()).format(
             date=f"{pick.choice(['March', 'June', 'August', 'October'])} {pick.randint(1, 28)}, 2021",
             time=f"{pick.randint(1, 12)}:{pick.randint(10, 59)} p.m.",
             firm=pick.choice(names[:pool]) + " Holdings",
@@ -64,7 +68,7 @@ def is_held_out(documents: pd.DataFrame) -> pd.Series:
 
 
 def training_corpora(sources: list[str]) -> Iterator[pd.DataFrame]:
-    """Large and small corpora, with several reports an incident and with one, so that the weights suit all."""
+    """Large and small corpora, with several reports an incident and with one: the weights must suit all."""
     generator = np.random.default_rng(0)
     for source in sources:
         documents = implicata.discover_schema(source).documents[["doc_id", "incident_id", "text"]]
@@ -92,7 +96,7 @@ def compared_pairs(
             return np.where(same, 3 + pairs["rare_names"], -1.0)
         return np.asarray(model.decision_function(features))
 
-    join_groups(terms, len(truth), judge)
+    join_groups(terms, np.arange(len(truth)), judge)
     return pd.concat(seen)
 
 

@@ -49,7 +49,7 @@ class Correction:
             actions = ", ".join(dict.fromkeys(action for _, action in NEEDS))
             return f"the action {self.action!r} is none of {actions}"
         if self.subject == "attribute" and self.incident_id:
-            return f"{self.action} acts on a whole attribute, so leave incident_id empty (clear empties one cell)"
+            return f"{self.action} acts on a whole attribute: leave incident_id empty, or clear one cell"
         lacking = [name for name in NEEDS[self.subject, self.action] if not getattr(self, name)]
         return f"{self.action} needs {' and '.join(lacking)}" if lacking else ""
 

@@ -51,12 +51,12 @@ def grammar_contexts(tokens: pd.DataFrame, mentions: pd.DataFrame, *, sweeps: in
 
 
 def known_contexts(tokens: pd.DataFrame, mentions: pd.DataFrame, known: Iterable[str]) -> pd.DataFrame:
-    """Find a saved grammar's contexts in new reports without sampling: each value takes the longest that fits."""
+    """Find a saved schema's contexts without sampling: each value takes the longest one that fits."""
     words = masked_words(tokens, mentions)
     masked, shown = words["word"].tolist(), _shown(words)
     by_longest_word = defaultdict(list)
     for context in sorted(set(known)):
-        parts = context.split()
+        parts = context.split() or [context]
         by_longest_word[max(parts, key=lambda part: (not part.startswith("["), len(part)))].append(parts)
     links: list[list[int]] = [[] for _ in masked]
     for dependent, head in enumerate(words["head"].tolist()):

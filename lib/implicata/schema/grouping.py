@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.likeness import Floats, Ints, Sightings, likely_pairs, read_terms
+from implicata.schema.stories import mass_reprints
 
 # Log-odds that two groups tell of one incident. tools/fit_grouping.py fits them.
 WEIGHTS = {
@@ -41,7 +42,7 @@ BIAS = 0.84
 BARS = (4.0, 3.0, 2.0, 1.0)  # the log-odds that a pair needs in the first rounds
 LAST_BAR = 0.0
 LAST_ROUNDS = 20
-# Until this share of the reports has joined, the corpus looks like one report an incident, and the bar stays up.
+# Until this share of the reports has joined, each may well have its own incident, and the bar stays up.
 REDUNDANT = 0.05
 CAUTIOUS_BAR = 3.0
 
@@ -50,7 +51,9 @@ def similar_reports(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataF
     """Label each report with the first `doc_id` among the reports on its incident."""
     if tokens.empty:
         return doc_ids
-    group = join_groups(read_terms(doc_ids, tokens, mentions), len(doc_ids), log_odds)
+    group = join_groups(
+        read_terms(doc_ids, tokens, mentions), mass_reprints(doc_ids, tokens, mentions), log_odds
+    )
     return pd.Series(doc_ids, dtype="str").groupby(group).transform("min").tolist()
 
 
@@ -59,13 +62,12 @@ def log_odds(pairs: pd.DataFrame, _group: Ints) -> Floats:
 
 
 def join_groups(
-    terms: dict[str, Sightings], reports: int, judge: Callable[[pd.DataFrame, Ints], Floats]
+    terms: dict[str, Sightings], group: Ints, judge: Callable[[pd.DataFrame, Ints], Floats]
 ) -> Ints:
-    """Number each report's group. A group joins at most one other in a round, so that no chain forms."""
-    group = np.arange(reports)
+    """Join the groups that reports start in. Each joins at most one other a round, so no chain forms."""
     for wanted in chain(BARS, repeat(LAST_BAR, LAST_ROUNDS)):
         groups = int(group.max()) + 1
-        bar = wanted if groups <= (1 - REDUNDANT) * reports else max(wanted, CAUTIOUS_BAR)
+        bar = wanted if groups <= (1 - REDUNDANT) * len(group) else max(wanted, CAUTIOUS_BAR)
         pairs = likely_pairs(terms, group)
         odds = judge(pairs, group)
         best_first = np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > bar)]

@@ -31,8 +31,8 @@ def describe_grouping(incidents: pd.DataFrame) -> str:
     text += f", grouped {' and '.join(used)}." if used else "."
     if "none" in ways:
         text += f" With no id or match to group by, and so left alone: {counted(ways['none'], 'report')}."
-    if copies := len(incidents) - incidents["story"].nunique():
-        text += f" Counted once with the story that it repeats: {counted(copies, 'copy', 'copies')}."
+    if (stories := incidents["story"].nunique()) < len(incidents):
+        text += f" Copies of one story count once, which leaves {counted(stories, 'story', 'stories')}."
     return text
 
 
@@ -75,7 +75,7 @@ def side_by_side(sample: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
 
 
 def context_reach(sample: pd.DataFrame) -> pd.DataFrame:
-    """For each kind and number of `incidents`: the `share` of mentions with a telling context seen in as many.
+    """By kind and number of `incidents`: the `share` of mentions with a telling context seen in as many.
 
     A context is telling if it has a content word; a bare mask recurs everywhere and says nothing.
     """

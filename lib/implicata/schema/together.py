@@ -12,7 +12,7 @@ def stated_together(cells: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
     times = guests.groupby(["bearer", "attribute", "value_id"])["story"].transform("nunique")
     guests = guests.loc[times.sort_values(ascending=False, kind="stable").index]
     guests = guests.drop_duplicates(["bearer", "attribute"])
-    bearers = true[true["value_id"].isin(guests["bearer"])].assign(bearer=true["value_id"])
+    bearers = true.assign(bearer=true["value_id"])[true["value_id"].isin(guests["bearer"])]
     table = pd.concat([bearers, guests]).sort_values(
         ["incident_id", "bearer"], kind="stable", ignore_index=True
     )

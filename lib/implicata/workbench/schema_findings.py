@@ -11,40 +11,61 @@ from markupsafe import Markup
 from implicata.base.style import shorten
 from implicata.base.words import counted
 from implicata.schema.database import Database
+from implicata.schema.overview import describe_grouping
 from implicata.workbench import markup
 
 BUDGET = 4_000_000  # characters of HTML for the records, which keeps a report under half its size limit
+MOST_ROWS = 2000
 DOUBTFUL = 0.5
 BY_USER = {"set": "set by a correction", "confirmed": "confirmed by a correction"}
 SOURCES_SHOWN, OTHERS_SHOWN = 4, 4
-# Inline for the reason that `markup.SEARCH` is. A cell's evidence waits in a template, which costs no layout.
-PICK = (
-    "const cell = event.target.closest('td[tabindex]'), box = this.closest('.records');"
-    "if (cell) { box.querySelector('.picked')?.classList.remove('picked'); cell.classList.add('picked');"
-    "box.querySelector('.proof .about').textContent = box.querySelector('thead tr').cells[cell.cellIndex].textContent"
-    " + ' of ' + cell.parentNode.cells[0].textContent;"
-    "box.querySelector('.proof .why').replaceChildren(cell.querySelector('template').content.cloneNode(true)) }"
+# Inline, like `markup.SEARCH`. A cell's evidence waits in a template, which costs no layout.
+PICK = """
+const cell = event.target.closest('td[tabindex]'), proof = this.closest('.records').querySelector('.proof');
+if (!cell) return;
+this.querySelector('.picked')?.classList.remove('picked');
+cell.classList.add('picked');
+const column = this.rows[0].cells[cell.cellIndex];
+proof.firstChild.textContent = column.textContent + ' of ' + cell.parentNode.cells[0].textContent;
+proof.lastChild.replaceChildren(cell.querySelector('template').content.cloneNode(true));
+"""
+SORT = """
+const column = event.target.closest('th'), body = this.nextSibling;
+const sign = column.ariaSort == 'descending' ? 1 : -1, words = new Intl.Collator('en', {numeric: true});
+for (const other of this.rows[0].cells) other.ariaSort = null;
+column.ariaSort = sign > 0 ? 'ascending' : 'descending';
+const key = row => row.cells[column.cellIndex].firstChild?.textContent.trim() ?? '';
+const order = (a, b) => !a - !b || sign * (a - b || words.compare(a, b));
+body.append(...[...body.rows].sort((a, b) => order(key(a), key(b))));
+"""
+GRID = Markup(
+    '<div class="table records"><div class="top"><span>Click a cell for the sentence behind it, or a '
+    'heading to sort. Scroll sideways for more.</span>{search}</div><div class="rows">'
+    '<table onclick="{pick}" onkeyup="{pick}"><thead onclick="{sort}"><tr><th>incident</th>{header}</tr>'
+    '</thead><tbody>{body}</tbody></table></div><div class="proof" aria-live="polite">'
+    '<div class="about">{about}</div><div class="why">{why}</div></div><p class="note">'
+    '<span class="doubtful">Shaded</span>: confidence under {doubtful}. +1: the cell has one more value, '
+    "such as a second person. {shown} Each cell shows its best sentence; those of its other values are in "
+    "cells.csv, and every sentence is in records.sqlite.</p></div>"
 )
 
 
 def headline(database: Database) -> str:
     """What was found, or why nothing was."""
-    reports, incidents = counted(len(database.reports), "report"), counted(len(database.records), "incident")
-    best = database.cells[database.cells["rank"] == 1]
+    best, grouping = database.cells[database.cells["rank"] == 1], describe_grouping(database.reports)
     if database.attributes.empty:
         return (
-            f"There is no table to show for {reports} on {incidents}. A column is learned when numbers, dates "
-            "or names are stated in like words for several incidents, and no such column is left here. Add more "
-            "reports of the same kind, or apply the schema of a larger run with -p schema FILE."
+            f"{grouping} There is no table to show. A column is learned when numbers, dates or names are "
+            "stated in like words for several incidents, and there is no such column here. Add more reports "
+            "of the same kind, or apply the schema of a larger run with -p schema FILE."
         )
     if best.empty:
-        return f"The table is empty: nothing in {reports} on {incidents} is stated in the ways that the schema knows."
-    doubtful = (best["confidence"] < DOUBTFUL).sum()
+        return f"{grouping} The table is empty: nothing is stated in the ways that the schema knows."
+    columns, doubtful = counted(len(database.attributes), "column"), (best["confidence"] < DOUBTFUL).sum()
     return (
-        f"From {reports} on {incidents} comes a table of {counted(len(database.attributes), 'column')}, with "
-        f"{counted(len(best), 'cell')} filled. A program read them, so check the sentence before you quote a "
-        f"cell, above all where it is shaded as doubtful ({counted(doubtful, 'cell')}). A blank cell means that "
-        "nothing was found, not zero."
+        f"{grouping} They give a table of {columns} with {counted(len(best), 'cell')} filled, {doubtful:,} "
+        "of them shaded as doubtful. A program read the reports, so check the sentence before you quote a "
+        "cell. A blank means that nothing was found, not zero."
     )
 
 
@@ -88,7 +109,7 @@ def cited(row: Any, citation: dict[str, str]) -> str:
 
 
 def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
-    """The records, most reported first. Choosing a cell shows its sentence, its source and its other values."""
+    """The records, most reported first. Choosing a cell shows its sentence, source and other values."""
     if database.cells.empty:
         return Markup()
     names, citation = database.attributes["attribute"].tolist(), citations(database)
@@ -99,11 +120,11 @@ def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
         .sort_values(ascending=False, kind="stable")
     )
     stacks: dict[tuple[str, str], list[Any]] = defaultdict(list)
-    likely = database.cells["incident_id"].isin(reports.index[: budget // 1000])
+    likely = database.cells["incident_id"].isin(reports.index[:MOST_ROWS])
     for row in database.cells[likely].itertuples(index=False):
         stacks[str(row.incident_id), str(row.attribute)].append(row)
     rows, first, spent = [], None, 0
-    for incident in reports.index[: budget // 1000]:
+    for incident in reports.index[:MOST_ROWS]:
         line = [f"<tr><th>{escape(incident)}</th>"]
         for name in names:
             stack = stacks.get((incident, name))
@@ -115,15 +136,8 @@ def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
     shown = f"All {counted(len(rows), 'incident')}, those with most reports first."
     if len(rows) < len(reports):
         shown = f"The {len(rows):,} incidents with most reports, of {len(reports):,}. All are in records.csv."
-    return Markup(
-        '<div class="table records"><div class="top"><span>Click a cell to see the sentence behind it. '
-        'Scroll sideways for more columns.</span>{search}</div><div class="rows"><table onclick="{pick}" '
-        'onkeyup="{pick}"><thead><tr><th>incident</th>{header}</tr></thead><tbody>{body}</tbody></table></div>'
-        '<div class="proof" aria-live="polite"><div class="about">{about}</div><div class="why">{why}</div></div>'
-        '<p class="note"><span class="doubtful">Shaded</span>: confidence under {doubtful}. +1: one more value '
-        "is true too. {shown} Each cell shows its best sentence; the other values' are in cells.csv, and every "
-        "sentence is in records.sqlite.</p></div>"
-    ).format(
+    return GRID.format(
+        sort=SORT,
         search=markup.SEARCH,
         pick=PICK,
         header=Markup().join(Markup("<th>{}</th>").format(name) for name in names),
@@ -154,7 +168,7 @@ def _proof(stack: list[Any], citation: dict[str, str]) -> str:
     parts = [f"<b>{escape(best.value)}</b> ({trust})"]
     if best.doc_id:
         parts.append(f"<q>{marked(best)}</q><cite>{escape(cited(best, citation))}</cite>")
-    for status, label in (("also", "Also true"), ("rival", "Less likely")):
+    for status, label in (("also", "Also"), ("rival", "Less likely")):
         if others := [row.value for row in stack if row.status == status]:
             parts.append(f"<div>{label}: {escape(_listed(others))}</div>")
     return "".join(parts)
@@ -174,7 +188,7 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
     sure = sure.drop_duplicates(["attribute", "context"]).drop_duplicates(["attribute", "incident_id"])
     examples = defaultdict(list)
     for row in sure.groupby("attribute").head(wordings).itertuples():
-        examples[row.attribute].append(marked(row, around=38))
+        examples[row.attribute].append(marked(row, around=34))
     rows = [
         {
             "column": Markup("<b>{}</b><br><small>{}</small>").format(row.attribute, row.type),

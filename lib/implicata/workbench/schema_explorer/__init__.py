@@ -13,7 +13,7 @@ from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel,
 from implicata.workbench.schema_explorer.session import Session
 
 SAMPLING = ("contexts", "model", "attributes", "gamma_a", "gamma_v", "seed")
-PRIORS = "attributes 0 learns their number. A larger gamma a makes more; a smaller gamma v trusts shared values more."
+PRIORS = "0 attributes learns their number; a larger gamma a gives more; a smaller gamma v trusts values more"
 
 
 class SchemaExplorer(widgets.VBox):
@@ -32,14 +32,16 @@ class SchemaExplorer(widgets.VBox):
         self.attributes = AttributePanel(self.session, self.edit_status)
         self.cells = CellPanel(self.session, self.cell_status, self.attributes)
         self.undo = button("Undo", "Take back the last correction", self.save_status, self.session.undo)
-        self.folder = widgets.Text(str(folder), description="folder", layout={"width": "26em"}, **LABELLED)
+        self.folder = widgets.Text(
+            str(folder), description="save to folder", layout={"width": "30em"}, **LABELLED
+        )
         self.overwrite = widgets.Checkbox(description="overwrite", indent=False, layout={"width": "7em"})
         self.save = button("Save", "Write schema.json and corrections.csv", self.save_status, self._save)
         super().__init__(
             [
                 *(
                     _heading("Sampling", PRIORS),
-                    row(*self.controls.values(), self.again),
+                    row(*([widget] for widget in [*self.controls.values(), self.again])),
                     self.status,
                     self.summary,
                 ),
@@ -54,7 +56,7 @@ class SchemaExplorer(widgets.VBox):
                     self.cells,
                 ),
                 *(_heading("Your corrections", "are kept only when you save"), self.history),
-                *(row(self.undo, self.folder, self.overwrite, self.save), self.save_status),
+                *(row([self.undo], [self.folder, self.overwrite, self.save]), self.save_status),
             ]
         )
         self.session.listeners.append(self._refresh)
@@ -69,13 +71,14 @@ class SchemaExplorer(widgets.VBox):
     def _sample(self) -> None:
         self.status.say("Sampling…")
         self.session.change(**{name: widget.value for name, widget in self.controls.items()})
-        self.status.say("")
 
     def _next_seed(self) -> None:
         self.controls["seed"].value += 1
 
     def _refresh(self) -> None:
         analysis = self.analysis
+        for status in (self.status, self.edit_status, self.cell_status, self.save_status):
+            status.say("")  # what went wrong earlier, or was saved earlier, is out of date
         origin = "A saved schema" if analysis.saved_schema else f"Seed {analysis.parameters.seed}"
         lines = [f"{origin}, {analysis.context_kind} contexts.", *analysis.summary()]
         show(

@@ -16,14 +16,18 @@ from implicata.workbench.controls import Status, html, show
 from implicata.workbench.schema_explorer.session import Session
 from implicata.workbench.schema_findings import citations, cited, marked
 
-MOST_LISTED, MOST_REPORTS, LONGEST_REPORT = 500, 20, 20_000
+MOST_LISTED, MOST_REPORTS, LONGEST_REPORT = 1000, 20, 20_000
 LIST = {"width": "21em", "flex": "0 0 auto"}
 DETAIL = {"flex": "1 1 0", "min_width": "0", "padding": "0 0 0 1em"}
 LABELLED = {"style": {"description_width": "initial"}}
 
 
-def row(*children: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center"})
+def row(*groups: list[widgets.Widget]) -> widgets.HBox:
+    """Controls that belong together stay together when the row wraps."""
+    boxes = [
+        widgets.HBox(group, layout={"margin": "0 1.2em 0 0", "align_items": "center"}) for group in groups
+    ]
+    return widgets.HBox(boxes, layout={"flex_flow": "row wrap"})
 
 
 def button(label: str, tooltip: str, status: Status, action: Callable[[], Any]) -> widgets.Button:
@@ -60,7 +64,7 @@ class AttributePanel(widgets.HBox):
         self.session, self.listeners = session, list[Callable[[], None]]()
         self.menu = Menu(14, status.guard(self._show))
         self.new_name = widgets.Text(description="name", layout={"width": "17em"}, **LABELLED)
-        self.target = widgets.Dropdown(description="into", layout={"width": "15em"}, **LABELLED)
+        self.target = widgets.Dropdown(description="merge into", layout={"width": "21em"}, **LABELLED)
         self.rename = button(
             "Rename",
             "Give the attribute this name",
@@ -77,7 +81,7 @@ class AttributePanel(widgets.HBox):
             "Drop", "Take the attribute out of the database", status, lambda: self._edit("drop", "")
         )
         self.detail, self._next = html(), ""
-        edits = row(self.new_name, self.rename, self.target, self.merge, self.drop)
+        edits = row([self.new_name, self.rename], [self.target, self.merge], [self.drop])
         super().__init__([self.menu.widget, widgets.VBox([edits, self.detail], layout=DETAIL)])
         session.listeners.append(self.refresh)
 
@@ -139,22 +143,23 @@ class CellPanel(widgets.HBox):
         self.clear = button("Clear", "The cell should be empty", status, lambda: self._edit("clear", ""))
         self.detail, self._best, self._listed = html(), "", ""
         chooser = widgets.VBox([self.search, self.menu.widget], layout={"flex": "0 0 auto"})
-        edits = row(self.typed, self.set, self.confirm, self.clear)
+        edits = row([self.typed, self.set], [self.confirm, self.clear])
         super().__init__([chooser, widgets.VBox([edits, self.detail], layout=DETAIL)])
         attributes.listeners.append(self.refresh)
 
     def refresh(self) -> None:
-        name, database = self.attributes.menu.value, self.session.analysis.database
-        cells = database.cells[(database.cells["attribute"] == name) & (database.cells["rank"] == 1)]
-        cells = cells.sort_values("confidence", kind="stable")[["incident_id", "value", "confidence"]]
-        labels = {
-            i: f"{confidence:.2f}  {value}  ({i})" for i, value, confidence in cells.itertuples(index=False)
-        }
-        labels |= {i: f"empty  ({i})" for i in database.records["incident_id"] if name and i not in labels}
-        wanted, chosen = self.search.value.casefold(), self.menu.value
-        found = [incident for incident, label in labels.items() if wanted in label.casefold()]
-        # A cell that has just been corrected sorts late, and must not drop out from under the user.
-        listed = found[:MOST_LISTED] + [chosen] * (chosen in found[MOST_LISTED:])
+        name, analysis = self.attributes.menu.value, self.session.analysis
+        found, cells = (
+            table[(table["attribute"] == name) & (table["rank"] == 1)]
+            for table in (analysis.found_cells, analysis.cells)
+        )
+        # In the order from before any correction, so that the user keeps their place in the list.
+        order = found.sort_values("confidence", kind="stable")["incident_id"].tolist()
+        labels = {i: f"empty  ({i})" for i in [*order, *analysis.records["incident_id"]] if name}
+        for incident, value, confidence in cells[["incident_id", "value", "confidence"]].to_numpy():
+            labels[incident] = f"{confidence:.2f}  {value}  ({incident})"
+        wanted = self.search.value.casefold()
+        listed = [incident for incident, label in labels.items() if wanted in label.casefold()][:MOST_LISTED]
         first = listed[0] if listed and name != self._listed else ""
         self.menu.fill([(shorten(labels[incident], 90), incident) for incident in listed], prefer=first)
         self._listed = name

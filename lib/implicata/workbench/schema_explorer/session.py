@@ -43,7 +43,7 @@ class Session:
         schema, corrections = (folder / name for name in SAVED)
         if not overwrite and (there := [str(path) for path in (schema, corrections) if path.exists()]):
             raise InputError(
-                f"Nothing was saved, so as to keep {' and '.join(there)}. Choose another folder, or tick overwrite."
+                f"Nothing was saved: {there[0]} exists. Choose another folder, or tick overwrite."
             )
         save_schema(self.analysis.schema, schema)
         write_corrections(self.analysis.corrections, corrections)

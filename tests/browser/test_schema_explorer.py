@@ -1,0 +1,65 @@
+"""The schema explorer and the table of records, in a real JupyterLab."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+
+def test_explore_correct_and_save(lab, tab):
+    lab.run(tab, "08_database.ipynb")
+
+    # The table of records shows the sentence behind the cell that is clicked.
+    cell = tab.locator(".records td[tabindex]").nth(3)
+    cell.click()
+    expect(tab.locator(".records .proof b")).to_have_text(
+        cell.evaluate("c => c.firstChild.textContent").strip()
+    )
+    expect(tab.locator(".records .proof mark")).to_be_visible()
+
+    explorer = tab.locator(".jp-CodeCell").last
+    summary, evidence = explorer.locator(".summary"), explorer.locator(".proof")
+    attributes = explorer.locator(".widget-select select").first
+
+    def press(label):
+        explorer.get_by_role("button", name=label, exact=True).click()
+
+    def enter(label, text):
+        explorer.get_by_label(label, exact=True).fill(text)
+
+    expect(summary).to_contain_text("path contexts")
+    before = attributes.inner_text()
+    explorer.get_by_label("contexts", exact=True).select_option("phrase")
+    expect(summary).to_contain_text("phrase contexts")
+    expect(attributes).not_to_have_text(before, use_inner_text=True)
+    press("Sample again")
+    expect(summary).to_contain_text("Seed 1")
+
+    attributes.select_option(index=1)
+    second = attributes.locator("option").nth(1).inner_text().split()[0]
+    expect(evidence).to_contain_text(f"{second} of ")
+    expect(evidence.locator("mark").first).to_be_visible()
+
+    hostile = "<img src=x> $5 to $10"
+    enter("name", hostile)
+    press("Rename")
+    expect(evidence).to_contain_text(f"{hostile} of ")
+    enter("name", "incident_id")
+    press("Rename")
+    expect(explorer.get_by_role("alert")).to_contain_text("already a column")
+
+    enter("value", "=SUM(A1)")
+    press("Set")
+    expect(evidence).to_contain_text("=SUM(A1) (set")
+    assert explorer.locator("img").count() == 0
+
+    press("Save")
+    expect(explorer).to_contain_text(re.compile(r"Saved\. .* -p corrections"))
+    saved = lab.root / "results/schema/saved/schema.json"
+    first_save = saved.read_text(encoding="utf-8")
+    assert json.loads(first_save)["attributes"][1]["name"] == hostile
+    press("Drop")
+    expect(attributes).not_to_contain_text("img")
+    press("Save")
+    expect(explorer.get_by_role("alert")).to_contain_text("Nothing was saved")
+    assert saved.read_text(encoding="utf-8") == first_save
