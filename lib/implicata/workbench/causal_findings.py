@@ -19,7 +19,7 @@ from implicata.workbench.page import Page
 from implicata.workbench.styles import stylesheet
 
 FOLDER = "graphs"
-BUDGET = 3_500_000  # characters of graphs in one report, which has to stay quick to open and to send
+BUDGET = 4_500_000  # characters of graphs in one report, which has to stay quick to open and to send
 MOST_ACTIONS = 200  # of one text in the report
 MOST_FEATURED = 30
 MOST_DOUBTS = 200
@@ -68,16 +68,14 @@ def headline(analysis: CausalAnalysis) -> str:
 
 
 def example(graphs: dict[str, StepGraph]) -> StepGraph:
-    """The text to show first: one that fits on a screen and is more than a chain."""
+    """The text to show first: one that fits on a screen, and whose strands come together."""
 
     def merit(graph: StepGraph) -> tuple[bool, float]:
-        branches = sum(
-            effect > cause + 1 and link.kind == "event-event"
-            for (cause, effect), link in graph.dependencies.items()
-        )
-        return bool(graph.links), 2 * min(branches, 3) + bool(graph.states) - abs(
-            len(graph.actions) - EXAMPLE_SIZE
-        ) / 2
+        pairs = [pair for pair, link in graph.dependencies.items() if link.kind == "event-event"]
+        branches = sum(effect > cause + 1 for cause, effect in pairs)
+        dead_ends = len(graph.actions) - len({cause for cause, _ in pairs})
+        misfit = abs(len(graph.actions) - EXAMPLE_SIZE) / 3
+        return bool(graph.links), min(branches, 3) - dead_ends - misfit
 
     return max(graphs.values(), key=merit)
 
@@ -97,10 +95,14 @@ def what_it_needs(graph: StepGraph, number: int | None = None) -> str:
     return said + (f" No dependency was found between it and {unrelated}." if unrelated else "")
 
 
-def featured(graph: StepGraph) -> Markup:
+def featured(analysis: CausalAnalysis, graph: StepGraph) -> Markup:
     """One text's graph under its name, with one action's dependencies spelt out."""
-    return Markup('<h4>{}</h4>{}<p class="note">{}</p>').format(
-        graph.doc_id, drawn(graph, most=MOST_FEATURED), what_it_needs(graph) if graph.links else ""
+    alone = len(analysis.graphs) == 1
+    return Markup('<h4>{}{}</h4>{}<p class="note">{}</p>').format(
+        "" if alone else "For example: ",
+        graph.doc_id,
+        drawn(graph, most=MOST_ACTIONS if alone else MOST_FEATURED),
+        what_it_needs(graph) if graph.links else "",
     )
 
 

@@ -11,6 +11,7 @@ from implicata.causal.graph import Link, Node, StepGraph, ranges
 LANE, WIDEST_GUTTER = 10, 150  # pixels
 LONGEST_ASIDE, LONGEST_LEAD_IN, LONGEST_TAIL = 160, 200, 400  # characters
 MOST_RANGES = 6
+UNBROKEN_DASH = "–\N{WORD JOINER}"
 HEAD = (
     '<div class="r head"><span></span><div>The text, action by action</div>'
     "<div>What it needs: reason and confidence</div><div>No dependency found with</div></div>"
@@ -48,12 +49,15 @@ def graph_html(
             role += " cause" if row.action == chosen.cause else " effect"
         arcs = "".join(_arc(arc, lines, chosen) for arc in row.arcs if arc.cause in lines)
         needed = ranges(graph.needed_bits(number), MOST_RANGES)
+        unrelated = ranges(graph.unrelated_bits(number), MOST_RANGES).replace("–", UNBROKEN_DASH)
         tip = f' title="In all, it needs {needed}"' if needed else ""
         parts.append(
             f'{"".join(above)}<div class="r{role}"><b>{number}</b><div>{_words(graph, row)}</div>'
             f"<div{tip}>{''.join(_needs(row, names, explained))}</div>"
-            f"<div>{ranges(graph.unrelated_bits(number), MOST_RANGES)}</div>{arcs}</div>"
+            f"<div>{unrelated}</div>{arcs}</div>"
         )
+    if rows[-1].action == graph.actions[-1]:
+        parts += _aside(layout.text_between(graph, rows[-1].end, len(graph.text)))
     return Markup("".join(parts) + "</div></div>")
 
 
@@ -66,17 +70,19 @@ def place(graph: StepGraph, node: Node) -> str:
 def _asides(graph: StepGraph, row: layout.Row, previous: layout.Row | None) -> list[str]:
     """What stands above a row: its heading, and the sentences without an action, such as warnings."""
     heading = [f'<div class="h">{escape(shorten(row.heading, LONGEST_ASIDE))}</div>'] if row.heading else []
-    if previous is None:
+    if previous is None and row.action.number > 1:
         return heading
-    skipped = layout.text_between(graph, previous.end, row.start)
-    before, _, after = skipped.rpartition(row.heading) if row.heading else (skipped, "", "")
-    above, below = (
+    skipped = layout.text_between(graph, previous.end if previous else 0, row.start)
+    before, _, after = skipped.partition(row.heading) if row.heading else (skipped, "", "")
+    return _aside(before) + heading + _aside(after)
+
+
+def _aside(text: str) -> list[str]:
+    return (
         [f'<div class="x">{escape(shorten(text, LONGEST_ASIDE))}</div>']
         if any(map(str.isalpha, text))
         else []
-        for text in (before, after)
     )
-    return above + heading + below
 
 
 def _words(graph: StepGraph, row: layout.Row) -> str:
@@ -85,6 +91,8 @@ def _words(graph: StepGraph, row: layout.Row) -> str:
     before = ("…" if start > row.start else "") + text[start : action.start].lstrip()
     after = text[action.end : end] + ("…" if end < row.end else "")
     where = place(graph, action)
+    if action.number > 1 and where == place(graph, graph.actions[action.number - 2]):
+        where = ""
     gives = "".join(f" <q{_tip(link)}>→ {escape(link.effect.label)}</q>" for link in row.gives_states)
     return (
         f"{escape(before)}<b>{escape(text[action.start : action.end])}</b>{escape(after)}{gives}"

@@ -1,16 +1,22 @@
 """A prerequisite stated after the step that needs it: "Start the wash. Before starting, remove the bolts"."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain
+from operator import attrgetter
 
 from implicata.causal.actions.document import Document
-from implicata.causal.actions.moods import COMMANDS, words
+from implicata.causal.actions.moods import COMMANDS, Mood, words
 from implicata.causal.actions.reading import Action, Reading
 from implicata.causal.checks.doubt import Doubt, quote
 
 REACH = 40  # commands that are searched on either side
 NEAR = 6  # "Do X before Y" in mid-text announces a new Y, unless the last Y is this close
+WAITING = words("before until unless without")
+CUES = WAITING | words("prior first beforehand preheat")
+DEVICES = words("machine appliance device unit cycle programme program")
 FILLERS = words("to you we the first actually")
 BEGINNING = words("start begin")
 RUNNING = words("start run operate")
@@ -41,7 +47,11 @@ class Surroundings:
 def late_prerequisites(reading: Reading) -> Iterator[Doubt]:
     for around in _sentences(reading):
         doc, sentence = around.doc, around.sentence
-        if step := next(filter(None, (_step_meant(around, cue) for cue in sentence)), None):
+        forbidden = (
+            _step_forbidden(around, verb) for verb in sentence if reading.moods[verb] is Mood.NEGATED
+        )
+        meant = (_step_meant(around, cue) for cue in sentence if around.own)
+        if step := next(filter(None, chain(forbidden, meant)), None):
             message = (
                 f"{quote(doc, sentence)} comes after the step that needs it, "
                 f"{quote(doc, doc.sentence_of(step.token))}."
@@ -50,17 +60,27 @@ def late_prerequisites(reading: Reading) -> Iterator[Doubt]:
 
 
 def _sentences(reading: Reading) -> Iterator[Surroundings]:
-    doc = reading.doc
-    commands = (action for action in reading.actions if action.mood in COMMANDS)
-    for _, run in groupby(commands, key=lambda action: action.block.procedure):
-        procedure, first = list(run), 0
-        for number, group in groupby(procedure, key=lambda action: doc.sentence[action.token]):
-            own = list(group)
-            last = first + len(own)
-            if first:
-                earlier, later = procedure[max(first - REACH, 0) : first], procedure[last : last + REACH]
-                yield Surroundings(doc, doc.sentences[number], own, earlier[::-1], later)
-            first = last
+    """The sentences that speak of order and follow a command."""
+    doc, procedures = reading.doc, defaultdict(list)
+    for action in reading.actions:
+        if action.mood in COMMANDS:
+            procedures[action.block.procedure].append(action)
+    for number in dict.fromkeys(doc.sentence[token] for token, word in enumerate(doc.word) if word in CUES):
+        sentence = doc.sentences[number]
+        commands = procedures[reading.blocks[doc.block[sentence.start]].procedure]
+        first, last = (
+            bisect_left(commands, at, key=attrgetter("token")) for at in (sentence.start, sentence.stop)
+        )
+        if earlier := commands[max(first - REACH, 0) : first][::-1]:
+            yield Surroundings(doc, sentence, commands[first:last], earlier, commands[last : last + REACH])
+
+
+def _step_forbidden(around: Surroundings, verb: int) -> Action | None:
+    """For "Do not start the pump until the valve is open": the command that has started it already."""
+    doc, things = around.doc, _things(around.doc, verb)
+    if not things or WAITING.isdisjoint(doc.word[verb : around.sentence.stop]):
+        return None
+    return _done_already(around, doc.lemma[verb], things, around.earlier[:NEAR])
 
 
 def _step_meant(around: Surroundings, cue: int) -> Action | None:
@@ -77,7 +97,7 @@ def _step_meant(around: Surroundings, cue: int) -> Action | None:
     if word == "beforehand":
         return previous
     if word == "preheat" and "oven" in doc.lemma[cue : cue + 3]:
-        rest = doc.lemma[cue : doc.sentence_of((around.later or around.own)[-1].token).stop]
+        rest = doc.lemma[cue : doc.sentence_of(around.later[-1].token if around.later else cue).stop]
         if rest.count("oven") == 1 and (OVEN_VERBS | {"cook"}).isdisjoint(rest):
             return next((action for action in around.earlier if action.lemma in OVEN_VERBS), None)
     return None
@@ -100,25 +120,41 @@ def _step_named(around: Surroundings, cue: int) -> Action | None:
         doc.lemma[named] == "do" and clause[1:2] in (["so"], ["this"], ["that"])
     ):
         return earlier[0]
-    verb = VERBS_OF_NOUNS.get(clause[0], doc.lemma[named])
-    objects = [thing for thing in doc.dependents(named, "obj") if "," not in doc.word[named:thing]]
-    things = {doc.lemma[thing] for thing in objects if doc.upos[thing] != "PRON"}
+    if doc.xpos[doc.head[cue]] == "VBN" and doc.head[cue] > cue:  # "before the lid is closed"
+        named = doc.head[cue]
+    elif doc.lemma[named] in BEGINNING and doc.neighbour(named, 1).endswith(
+        "ing"
+    ):  # "before you start drilling"
+        named += 1
+    verb, things = VERBS_OF_NOUNS.get(doc.word[named], doc.lemma[named]), _things(doc, named)
+    trails = around.own[0].token < cue
     if verb in USING:
         return _first_use(around, things)
+    if verb in BEGINNING | RUNNING:
+        return _start(around, things, earlier[:NEAR] if trails and around.later else earlier)
+    # "Chill it before cutting it into strips" gives a new step with details of its own.
+    if not things and (verb in ROUTINE or (trails and "into" in clause)):
+        return None
+    return _done_already(around, verb, things, earlier[:NEAR] if trails and around.later else earlier)
+
+
+def _done_already(around: Surroundings, verb: str, things: set[str], earlier: list[Action]) -> Action | None:
+    """The earlier command with this verb and object, unless a later one has them too and may be meant."""
 
     def is_meant(action: Action) -> bool:
-        return (verb == action.lemma or _is_gerund(clause[0], action.lemma)) and _handles(action, things)
+        return (verb == action.lemma or _is_gerund(verb, action.lemma)) and _handles(action, things)
 
-    if any(map(is_meant, around.later)) or (not things and verb in ROUTINE):
+    return None if any(map(is_meant, around.later)) else next(filter(is_meant, earlier), None)
+
+
+def _start(around: Surroundings, things: set[str], earlier: list[Action]) -> Action | None:
+    """For "before starting": the command that started something, or else the first of several."""
+    if any(_starts(action) and _handles(action, things) for action in around.later):
         return None
-    if around.later and around.own[0].token < cue:
-        earlier = earlier[:NEAR]
-    if verb in BEGINNING and not things:
-        opening = earlier[-1] if len(earlier) > 1 else None
-        return next((action for action in earlier if action.lemma in RUNNING), opening)
-    if verb in BEGINNING:
-        return next((action for action in earlier if action.lemma in BEGINNING), None)
-    return next(filter(is_meant, earlier), None)
+    named = (
+        action for action in earlier if _starts(action) and (things <= DEVICES or _handles(action, things))
+    )
+    return next(named, around.earlier[-1] if not things and len(around.earlier) > 1 else None)
 
 
 def _first_use(around: Surroundings, things: set[str]) -> Action | None:
@@ -127,10 +163,21 @@ def _first_use(around: Surroundings, things: set[str]) -> Action | None:
     if things and any(_handles(action, things) for action in around.later):
         return None
     for action in around.earlier:
-        starts = action.lemma in RUNNING or action.verb in ("turn on", "switch on")
-        if starts or (action.lemma in ("use", "add") and things and _handles(action, things)):
+        if _starts(action) or (action.lemma in ("use", "add") and things and _handles(action, things)):
             return action
     return None
+
+
+def _starts(action: Action) -> bool:
+    return action.lemma in RUNNING or action.verb in ("turn on", "switch on")
+
+
+def _things(doc: Document, verb: int) -> set[str]:
+    """The objects of a verb that is no action of the text. Parsers miss the one in "turning on the lamp"."""
+    nouns = doc.dependents(verb, "obj", "nsubj:pass")
+    if not nouns and doc.neighbour(verb, 1) in ("on", "off"):
+        nouns = doc.dependents(verb, "obl") + doc.dependents(verb + 1, "nmod")
+    return {doc.lemma[noun] for noun in nouns if doc.upos[noun] != "PRON"}
 
 
 def _is_gerund(word: str, verb: str) -> bool:

@@ -17,10 +17,12 @@ PARTS = words(
     "tank reservoir gasket seal belt blade shelf handle knob cap plug basket dispenser cartridge bulb chain "
     "washer spring impeller nozzle spout shield bracket seat pedal lid"
 )
-KITCHEN_OR_LAB = words("cover tray cap plug basket seal nut lid")  # also on pots, ovens and tubes
+KITCHEN_OR_LAB = words(
+    "cover tray cap plug basket seal nut lid tap faucet"
+)  # also in cooking and at the bench
 WORKSHOP = words(
     "machine appliance device unit screw unscrew screwdriver spanner wrench pump motor valve panel filter "
-    "battery hose fan printer engine drip fuse"
+    "battery hose fan printer engine drip fuse pipe washer leak toilet"
 )
 LABORATORY = words("centrifuge incubate pipette buffer vortex supernatant")  # where parts are used once
 FINISHED = words("end finish complete done")
