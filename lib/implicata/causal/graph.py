@@ -51,6 +51,11 @@ class Link(NamedTuple):
     def kind(self) -> str:
         return f"{self.cause.kind}-{self.effect.kind}"
 
+    @property
+    def action(self) -> Node:
+        """The action whose row shows the link."""
+        return self.effect if self.effect.kind == "event" else self.cause
+
 
 @dataclass(frozen=True)
 class StepGraph:
@@ -160,7 +165,7 @@ def _nodes_and_links(
     text: str, events: list[Any], relations: list[Any]
 ) -> tuple[list[Node], list[Node], list[Link]]:
     words: dict[str, dict[int, Any]] = {"event": {row[0]: row for row in events}, "state": {}}
-    ends = {}
+    ends: dict[tuple[int, int, str, str], list[Any]] = {}
     for kind, cause, cause_start, cause_end, effect, effect_start, effect_end, *evidence in relations:
         cause_kind, effect_kind = kind.split("-")
         for end_kind, start, end, lemma in (

@@ -88,9 +88,8 @@ def sentence_of(graph: StepGraph, node: Node) -> tuple[int, int]:
 def text_between(graph: StepGraph, start: int, end: int) -> str:
     """The whole sentences between two offsets, without the list markers that stand between them."""
     first, last = (bisect_left(graph.sentences, at, key=itemgetter(0)) for at in (start, end))
-    return " ".join(
-        graph.text[opens:closes] for opens, closes in graph.sentences[first:last] if closes <= end
-    )
+    sentences = (graph.text[opens:closes] for opens, closes in graph.sentences[first:last] if closes <= end)
+    return " ".join(line if line[-1] in ".!?:;" else f"{line} ·" for line in sentences).removesuffix(" ·")
 
 
 def _drawn(graph: StepGraph) -> dict[tuple[int, int], Link]:

@@ -11,6 +11,7 @@ from implicata.causal.graph import Link, Node, StepGraph, ranges
 LANE, WIDEST_GUTTER = 10, 150  # pixels
 LONGEST_ASIDE, LONGEST_LEAD_IN, LONGEST_TAIL = 160, 200, 400  # characters
 MOST_RANGES = 6
+ROWS_ABOVE_CHOSEN = 4
 UNBROKEN_DASH = "–\N{WORD JOINER}"
 HEAD = (
     '<div class="r head"><span></span><div>The text, action by action</div>'
@@ -47,6 +48,8 @@ def graph_html(
         role = " dropped" if number in dropped else ""
         if chosen and row.action in (chosen.cause, chosen.effect):
             role += " cause" if row.action == chosen.cause else " effect"
+        if chosen and number == chosen.action.number - ROWS_ABOVE_CHOSEN:
+            role += " scrolled-to"
         arcs = "".join(_arc(arc, lines, chosen) for arc in row.arcs if arc.cause in lines)
         needed = ranges(graph.needed_bits(number), MOST_RANGES)
         unrelated = ranges(graph.unrelated_bits(number), MOST_RANGES).replace("–", UNBROKEN_DASH)
@@ -63,8 +66,8 @@ def graph_html(
 
 def place(graph: StepGraph, node: Node) -> str:
     """Where a reader finds a word in the original: "step 4, page 12", as far as the text has either."""
-    page = graph.page_of(node)
-    return ", ".join(filter(None, (node.author_step and f"step {node.author_step}", page and f"page {page}")))
+    parts = {"step": node.author_step, "page": graph.page_of(node)}
+    return ", ".join(f"{name} {number}" for name, number in parts.items() if number)
 
 
 def _asides(graph: StepGraph, row: layout.Row, previous: layout.Row | None) -> list[str]:
@@ -79,7 +82,7 @@ def _asides(graph: StepGraph, row: layout.Row, previous: layout.Row | None) -> l
 
 def _aside(text: str) -> list[str]:
     return (
-        [f'<div class="x">{escape(shorten(text, LONGEST_ASIDE))}</div>']
+        [f'<div class="x">{escape(shorten(text.strip(" ·#"), LONGEST_ASIDE))}</div>']
         if any(map(str.isalpha, text))
         else []
     )

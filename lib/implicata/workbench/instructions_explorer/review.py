@@ -1,5 +1,6 @@
 """The graph of one text, with the means to choose a link, judge it, add one, and save the result."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -94,10 +95,8 @@ class Review(widgets.VBox):
 
     def _show_tally(self) -> None:
         view, unsaved = self._view, self._view.store.unsaved
-        verdicts = [view.verdict(link) for link in view.graph.links]
-        tally = "{} accepted, {} rejected, {} open.".format(
-            *map(verdicts.count, ("accepted", "rejected", ""))
-        )
+        verdicts = Counter(map(view.verdict, view.graph.links))
+        tally = f"{verdicts['accepted']} accepted, {verdicts['rejected']} rejected, {verdicts['']} open."
         if view.labels.links and "" in verdicts:
             tally += " Only accepted links become gold, so finish the text before you evaluate on it."
         pending = f"{counted(unsaved, 'change')} not saved yet." if unsaved else ""

@@ -60,6 +60,13 @@ class Labels:
     links: dict[LinkKey, Verdict] = field(default_factory=dict)
     actions: dict[Span, bool] = field(default_factory=dict)
 
+    @property
+    def vouched(self) -> dict[Span, bool]:
+        """Whoever accepts a link takes its ends for actions."""
+        return {
+            span: True for key, verdict in self.links.items() if verdict == "accepted" for span in key.actions
+        }
+
 
 @dataclass
 class Changes(Labels):
@@ -92,8 +99,7 @@ class LabelStore:
         changes = self._changes.get((text.doc_id, text.text), Changes())
         links = {key: verdict for key, verdict in (links | changes.links).items() if verdict}
         actions = dict.fromkeys(events, True) | actions | changes.actions
-        vouched = [span for key, verdict in links.items() if verdict == "accepted" for span in key.actions]
-        return Labels(links, actions | dict.fromkeys(vouched, True))
+        return Labels(links, actions | Labels(links).vouched)
 
     def change(self, text: Text, labels: Labels) -> None:
         changes = self._changes.setdefault((text.doc_id, text.text), Changes())
@@ -117,12 +123,14 @@ class LabelStore:
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / ".lock", timeout=LOCK_WAIT_SECONDS):
             self.read()
-            rows = {name: list(saved) for name, saved in self._rows.items()}
+            rows = dict(self._rows)
             for (name, text), changes in self._changes.items():
                 doc_id = self._saved_id(name, text)
                 if doc_id not in self._texts:
                     self._add_document(doc_id, text)
-                _merge(rows, doc_id, text, changes)
+                rows["events"] = _merge_actions(rows["events"], doc_id, changes)
+                for verdict, file in FILE_OF.items():
+                    rows[file] = _merge_links(rows[file], doc_id, text, changes, verdict)
             for name, columns in COLUMNS.items():
                 if rows[name] != self._rows[name]:
                     table = pd.DataFrame(rows[name], columns=None if rows[name] else columns)
@@ -166,27 +174,25 @@ def _read_rows(file: Path, columns: list[str]) -> Rows:
     return rows
 
 
-def _merge(rows: dict[str, Rows], doc_id: str, text: str, changes: Changes) -> None:
-    for verdict, name in FILE_OF.items():
-        wanted = {key for key, given in changes.links.items() if given == verdict}
-        unwanted = set(changes.links) - wanted
-        rows[name] = [row for row in rows[name] if row["doc_id"] != doc_id or _link_key(row) not in unwanted]
-        for key in sorted(wanted - {_link_key(row) for row in rows[name] if row["doc_id"] == doc_id}):
-            words = text[slice(*key.cause)], text[slice(*key.effect)]
-            cells = doc_id, key.kind, *words, *map(str, (*key.cause, *key.effect))
-            rows[name].append(dict(zip(LINK_COLUMNS, cells, strict=True)))
-    saved = {_span(row) for row in rows["events"] if row["doc_id"] == doc_id}
-    vouched = [
-        span for key, verdict in changes.links.items() if verdict == "accepted" for span in key.actions
-    ]
-    actions = (
-        dict.fromkeys([] if saved else changes.found, True) | changes.actions | dict.fromkeys(vouched, True)
-    )
-    rows["events"] = [
-        row for row in rows["events"] if row["doc_id"] != doc_id or actions.get(_span(row), True)
-    ]  # type: ignore[arg-type]
-    for start, end in sorted(span for span, is_action in actions.items() if is_action and span not in saved):
-        rows["events"].append({"doc_id": doc_id, "start": str(start), "end": str(end)})
+def _merge_links(rows: Rows, doc_id: str, text: str, changes: Changes, verdict: Verdict) -> Rows:
+    """The rows of the file that holds the links with this verdict."""
+    wanted = {key for key, given in changes.links.items() if given == verdict}
+    unwanted = set(changes.links) - wanted
+    rows = [row for row in rows if row["doc_id"] != doc_id or _link_key(row) not in unwanted]
+    for key in sorted(wanted - {_link_key(row) for row in rows if row["doc_id"] == doc_id}):
+        words = text[slice(*key.cause)], text[slice(*key.effect)]
+        cells = doc_id, key.kind, *words, *map(str, (*key.cause, *key.effect))
+        rows.append(dict(zip(LINK_COLUMNS, cells, strict=True)))
+    return rows
+
+
+def _merge_actions(rows: Rows, doc_id: str, changes: Changes) -> Rows:
+    saved = {_span(row) for row in rows if row["doc_id"] == doc_id}
+    actions = dict.fromkeys([] if saved else changes.found, True) | changes.actions | changes.vouched
+    dropped = {span for span, holds in actions.items() if not holds}
+    kept = [row for row in rows if row["doc_id"] != doc_id or _span(row) not in dropped]
+    added = sorted(set(actions) - dropped - saved)
+    return kept + [{"doc_id": doc_id, "start": str(start), "end": str(end)} for start, end in added]
 
 
 def _span(row: dict[str, str], prefix: str = "") -> Span | None:

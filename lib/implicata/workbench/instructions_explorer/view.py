@@ -111,11 +111,13 @@ class View:
             passages.append(
                 Markup('<p>{} <span class="note">{}</span></p>').format(words, place(graph, inside[0]))
             )
-        action = link.effect if link.effect.kind == "event" else link.cause
         return Markup(
             '<div class="evidence">{}<p><b>Why:</b> {} (confidence {:.2f})</p><p class="note">{}</p></div>'
         ).format(
-            Markup().join(passages), link.reason, link.confidence, what_it_needs(self.kept, action.number)
+            Markup().join(passages),
+            link.reason,
+            link.confidence,
+            what_it_needs(self.kept, link.action.number),
         )
 
 
