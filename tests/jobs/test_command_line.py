@@ -50,7 +50,8 @@ def test_a_mistake_gives_one_line_and_leaves_nothing(start, texts, tmp_path, arg
 
 
 def test_help_lists_every_parameter_without_loading_the_libraries():
-    program = "import sys, atexit; atexit.register(lambda: print(*sys.modules)); from implicata.workbench.cli import main; main(['--help'])"
+    program = "import sys, atexit; atexit.register(lambda: print(*sys.modules))\n"
+    program += "from implicata.workbench.cli import main; main(['--help'])"
     printed = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout

@@ -14,7 +14,7 @@ T = TypeVar("T")
 RESULTS_KEPT = 3  # per stage: enough to move a control and back, few enough to bound memory
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Result:
     value: Any
     inputs: dict[str, Hashable]
@@ -23,8 +23,8 @@ class _Result:
 class Memory:
     """What an analysis and those derived from it have computed, and how long it took."""
 
-    def __init__(self) -> None:
-        self.results: dict[str, deque[_Result]] = defaultdict(lambda: deque(maxlen=RESULTS_KEPT))
+    def __init__(self, kept: int | None = RESULTS_KEPT) -> None:
+        self.results: dict[str, deque[_Result]] = defaultdict(lambda: deque(maxlen=kept))
         self.seconds: dict[str, float] = defaultdict(float)
         self.running: list[tuple[str, set[str]]] = []
 
@@ -102,7 +102,9 @@ class Stages(Generic[P]):
             result = next(filter(self._fits, known), None)
             if result is None:
                 result = self._run(name, compute)
-                known.append(result)
+            else:
+                known.remove(result)
+            known.append(result)
             self._results[name] = result
         self._memory.note(*self._results[name].inputs)
         return self._results[name].value

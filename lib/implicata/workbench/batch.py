@@ -22,7 +22,7 @@ LIBRARIES = ("implicata", "numpy", "pandas", "scipy", "numba", "statsmodels", "p
 
 def begin(draft: str) -> None:
     """From now on, notebooks in this kernel share their stages and write to the draft folder."""
-    Stages.shared_memory, Page.draft = Memory(), Path(draft)
+    Stages.shared_memory, Page.draft = Memory(kept=None), Path(draft)
     progress.listeners.append(TerminalProgress())
 
 
