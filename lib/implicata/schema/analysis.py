@@ -271,7 +271,11 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def scores(self) -> pd.DataFrame | None:
         """One row a gold column, if there are gold records."""
-        return None if self.gold is None else scoring.score_records(self.cells, self.gold)
+        if (gold := self.gold) is None:
+            return None
+        # Incidents that were grouped in another way have other ids, and that is no score of zero.
+        comparable = gold["incident_id"].isin(self.incidents["incident_id"]).any()
+        return scoring.score_records(self.cells, gold if comparable else gold[:0])
 
     def measures(self) -> dict[str, float]:
         counts: dict[str, float] = {
@@ -280,7 +284,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
             "attributes": len(self.schema.attributes),
             "cells": int((self.cells["rank"] == 1).sum()),
         }
-        return counts if self.scores is None else counts | scoring.overall(self.scores)
+        return counts if self.scores is None or self.scores.empty else counts | scoring.overall(self.scores)
 
     def summary(self) -> list[str]:
         found = self.measures()

@@ -7,23 +7,19 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
-from implicata.schema.contexts import OWN_FIRSTS, is_vague
+from implicata.schema.contexts import is_vague
 from implicata.schema.counts import IMPLIED
-from implicata.schema.sampler import Floats, Integers
+from implicata.schema.sampler import Integers
 from implicata.schema.votes import Ballot, largest
 from implicata.schema.weights import Weigher, plain_attribute
 
 CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be columns
 
-# Two columns are one if they agree where both have a value ...
+# Two columns are one if they agree where both have a value.
 SAME_KAPPA = 0.7
 LEAST_SHARED = 3
 LEAST_OVERLAP = 0.1
 MOSTLY = 0.5
-# ... or if their values look alike and they share far fewer incidents than chance would have it.
-ALIKE = 0.85
-SLIPS = 0.15  # how often one attribute has two values, as a share of that chance
-LOG_ODDS_AGAINST = 4.0
 
 # A useful column has sure and varied values that reports state early, in so many words, and more than once.
 SURE_SUPPORT = 1.5
@@ -42,7 +38,6 @@ class Column:
     winners: Integers  # values of the ballot, -1 for none
     sources: Integers  # the weightiest mention of each
     usefulness: float
-    shapes: Floats  # the share of each of the ballot's shapes
     usual_shape: str  # "" unless most values have it
 
 
@@ -73,8 +68,10 @@ def _column(ballot: Ballot, attribute: Attribute, contexts: list[str]) -> Column
     won = winners[winners >= 0]
     sure = 1 - np.exp(-votes.support[won] / SURE_SUPPORT)
     repeated = ballot.stories(votes.mentions)[won] / ballot.stories_of_incident[ballot.incident_of_value[won]]
-    vague = ballot.is_first & (attribute.type not in OWN_FIRSTS)
-    worded = largest(ballot.mention_of_sighting, votes.sightings * ~vague[ballot.context_of_sighting]) > 0
+    worded = (
+        largest(ballot.mention_of_sighting, votes.sightings * ~ballot.is_vague[ballot.context_of_sighting])
+        > 0
+    )
     worded &= np.array([shape != IMPLIED for shape in ballot.shapes])[ballot.shape_of_mention]
     prominence = (
         (votes.mentions > 0) * np.where(worded, 1, UNWORDED) / (1 + ballot.sentence / EARLY_SENTENCES)
@@ -107,7 +104,7 @@ def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Colum
     waiting = sorted((c for c in made if not is_vague(c.contexts[0])), key=lambda column: column.usefulness)
     while waiting:
         column = waiting.pop()
-        likeness = [max(_agreeing(column, c, ballot), _avoiding(column, c, ballot)) for c in kept]
+        likeness = [_agreeing(column, other, ballot) for other in kept]
         if max(likeness, default=0) > 0:
             contexts = kept.pop(int(np.argmax(likeness))).contexts + column.contexts
             waiting.append(_column(ballot, weigher.attribute(contexts), contexts))
@@ -131,31 +128,12 @@ def _where_both(first: Column, second: Column, ballot: Ballot) -> tuple[Integers
     return ballot.string_of_value[first.winners[both]], ballot.string_of_value[second.winners[both]]
 
 
-def _chance_matches(left: Integers, right: Integers) -> int:
-    """How many pairs of one string from each side are equal."""
-    return int(np.bincount(left, minlength=right.max(initial=0) + 1)[right].sum())
-
-
 def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:
     """Cohen's kappa if it is high enough, else 0. Two columns of ones agree by chance, so kappa is needed."""
     left, right = _where_both(first, second, ballot)
     smaller = min((first.winners >= 0).sum(), (second.winners >= 0).sum())
     if len(left) < max(LEAST_SHARED, LEAST_OVERLAP * smaller):
         return 0.0
-    chance = _chance_matches(left, right) / len(left)
+    chance = np.bincount(left, minlength=right.max() + 1)[right].mean()
     kappa = float(((left == right).sum() - chance) / (len(left) - chance + 1))
     return kappa if kappa >= SAME_KAPPA else 0.0
-
-
-def _avoiding(first: Column, second: Column, ballot: Ballot) -> float:
-    """A report states a fact in one wording, so the wordings of one attribute seldom meet and disagree.
-
-    Gives the Bhattacharyya likeness of the shapes if a Poisson test of the disagreements says so, else 0.
-    """
-    left, right = _where_both(first, second, ballot)
-    own, other = (ballot.string_of_value[c.winners[c.winners >= 0]] for c in (first, second))
-    expected = (len(own) * len(other) - _chance_matches(own, other)) / ballot.incidents
-    clashes = (left != right).sum()
-    log_odds = (1 - SLIPS) * expected + clashes * np.log(SLIPS) - LOG_ODDS_AGAINST
-    alike = float(np.sqrt(first.shapes * second.shapes).sum())
-    return alike * SAME_KAPPA if log_odds > 0 and clashes <= SLIPS * expected and alike >= ALIKE else 0.0

@@ -122,13 +122,15 @@ def _lend_to_ages(mentions: list[Mention], found: list[dict[str, str]]) -> None:
 
 def _mark_firsts(mentions: list[Mention], found: list[dict[str, str]]) -> None:
     """A report tells its own date and place before any other, in whichever words."""
-    seen: dict[str, set[str]] = defaultdict(set)
+    seen: dict[str, set[tuple[str, bool]]] = defaultdict(set)
     for mention, paths in zip(mentions, found, strict=True):
-        words = paths.values()
+        words, weekday = paths.values(), mention.shape == "weekday"
         kinds = ["region"] if REGION in words else ["place", "town"] if TOWN in words else [mention.type]
+        kinds = ["year"] if mention.shape == "year" else kinds
         for kind in kinds if MAKER not in words else ():
-            if kind not in ("count", "age", "name") and kind not in seen[mention.doc_id]:
-                seen[mention.doc_id].add(kind)
+            # A weekday in the headline leaves room for the date in the text.
+            if kind not in ("count", "age", "name") and (kind, weekday) not in seen[mention.doc_id]:
+                seen[mention.doc_id] |= {(kind, weekday), (kind, True)}
                 paths[f"{FIRST}{kind}) {mask(mention.type)}"] = f"({kind})"
 
 

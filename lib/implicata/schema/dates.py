@@ -41,6 +41,7 @@ TIMES = [
         rf"(?P<hour>2[0-3]|[01]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?:{_ZONE}|\b)",
         # Four digits are a time before a zone, or after "at" or "about" if they count nothing.
         rf"{_MILITARY}(?!\s?h){_ZONE}",
+        rf"(?<=time:\s){_MILITARY}\b",
         rf"(?:(?<=\bat\s)|(?<=about\s)|(?<=ately\s)|(?<=round\s))(?<!\bin\sabout\s){_MILITARY}"
         rf"(?:{_ZONE}|(?=[,.;)](?!\d)|\s(?:on|and|the)\b))",
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.contexts import is_vague
+from implicata.schema.counts import IMPLIED
 from implicata.schema.lexicon import FAMILIES, TYPES
 from implicata.schema.sampler import Integers, Observations, View, observe
 
@@ -58,6 +59,8 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     seen, contexts = _sampled(seen.drop_duplicates(["context", "value_id"]), common)
     # One numeral may count two things ("selling all 12 in stock"), so its own contexts prove no agreement.
     telling = ~((seen["type"] == "count") & seen.duplicated("mention")).to_numpy()
+    # Nor do "a man" and "a woman" agree on anything, although both are 1.
+    telling &= ~((seen["shape"] == IMPLIED) & (seen["number"] == 1)).to_numpy()
     # The first code of a report agrees with every kind of code in turn, and would tie them all together.
     kinds = common["context"].where(common["context"].map(is_vague).astype(bool), common["family"])
     families = pd.factorize(seen["type"].map(FAMILIES))[0]

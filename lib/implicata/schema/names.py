@@ -38,11 +38,33 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
         free[field.first : field.colon] &= np.isin(
             syntax.entity[field.first : field.colon], ("GPE", "PERSON")
         )
-    runs = (_trimmed(syntax, *run, codes, written) for run in _runs(syntax, _name_words(syntax) & free))
+    whole = _split_makers(syntax, list(_runs(syntax, _name_words(syntax) & free)), codes, written)
+    runs = (_trimmed(syntax, *run, codes, written) for run in whole)
     for first, last in (*filter(None, runs), *terms):
         start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last)
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
         yield Span(first, last, Reading(start, end, kind, value, kind))
+
+
+def _split_makers(
+    syntax: Syntax, runs: list[tuple[int, int]], codes: dict[int, str], written: Counter[str]
+) -> Iterator[tuple[int, int]]:
+    """ "Northern Rail Siemens 350" holds two names, if the corpus more often has "Siemens 350" alone."""
+    makers = Counter(tuple(syntax.form[first : last + 1]) for first, last in runs if last + 1 in codes)
+    for first, last in runs:
+        if last + 1 in codes and not _is_ordinary(syntax, last, written):
+            whole = makers[tuple(syntax.form[first : last + 1])]
+            cuts = (
+                at for at in range(first + 1, last + 1) if makers[tuple(syntax.form[at : last + 1])] > whole
+            )
+            if cut := next(cuts, 0):
+                yield first, cut - 1
+                first = cut
+        yield first, last
+
+
+def _is_ordinary(syntax: Syntax, row: int, written: Counter[str]) -> bool:
+    return written[syntax.lower[row]] > ORDINARY * written[syntax.form[row]]
 
 
 def _trimmed(
@@ -64,14 +86,16 @@ def _trimmed(
         # The last word of "Northern Rail Service 12" says what is numbered, and so does "ISBN" alone.
         initials = code[:4].isdigit() and len(form[last]) <= 4 and form[last].isupper()
         initials &= len(code) >= 4 or len(form[last]) <= 2
-        ordinary = written[lower[last]] > ORDINARY * written[form[last]]
-        if initials or ordinary or (code[0].isdigit() and last > first):
+        if initials or _is_ordinary(syntax, last, written) or (code[0].isdigit() and last > first):
             last -= 1 + (initials and last > first + 1)
     while first <= last and (
         lower[first] == "the" or not (form[first][0].isupper() or ORDINAL.match(form[first]))
     ):
         first += 1
     first = max([first, *(row + 1 for row in range(first, last) if lower[row] in SHORT_TITLES)])
+    if first < last and _type(syntax, first, last) == "person":
+        first = max([first, *(row + 1 for row in range(first, last) if _is_title(form[row]))])
+        first += last - first > 1 and written[lower[first]] > written[form[first]]  # "Driver Ann Voss"
     if first == last:
         ordinary = written[lower[first]] > (written[form[first]] if syntax.entity[first] else 0)
         if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or _is_title(form[first]):

@@ -30,6 +30,12 @@ def neighbours(syntax: Syntax, types: list[str], first: int, last: int) -> tuple
             return [(f"{syntax.lemma[last + 1]} {masked}", syntax.lemma[last + 1])], True  # "the No. 2 pump"
         if syntax.upos[before] == "ADP" and lower[before] not in VAGUE:
             paths.append((f"{lower[before]} {masked}", lower[before]))
+        elif (
+            kind == "date"
+            and lower[before] == "on"
+            and syntax.sentence[before - 1] != syntax.sentence[before]
+        ):
+            paths.append((f"On {masked} ,", "on"))
         elif kind == "code" and types[first - 1]:
             paths.append((f"({FAMILIES[types[first - 1]]}) {masked}", "(designation)"))
         elif kind == "code" and lower[before] == ",":

@@ -13,6 +13,7 @@ Path = tuple[str, str]  # the phrase, and its words with a space before each
 SUBJECTS = ("nsubj", "nsubj:pass")
 MODIFIERS = ("compound", "amod", "nummod", "flat", "nmod:unmarked")
 NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
+FIGURES = ("[N]", "[MONEY]", "[PERCENT]")
 COUNTED = ("", "people")
 LONGEST_PATH = 3
 OTHER_VALUE = "_"
@@ -56,7 +57,8 @@ class Paths:
             yield f"{phrase} {syntax.lemma[head]}", f"{words} <{syntax.lemma[head]}"
         elif relation.startswith("obl") or relation in ("xcomp", "advmod"):
             verb, case = self._verb(head), self.preposition(row)
-            yield _joined(verb, case, phrase), f"{words} {verb} {case}"
+            topic = self._topic(head) if phrase in FIGURES and case in ("at", "to", "from") else ""
+            yield _joined(verb, topic, case, phrase), f"{words} {verb} {topic} {case}"
         elif relation == "nmod" or relation == "nmod:poss" or relation in MODIFIERS:
             noun, case = self.noun(head), "'s" if relation == "nmod:poss" else self.preposition(row)
             phrase = _joined(noun, case, phrase) if relation == "nmod" else _joined(phrase, case, noun)
@@ -112,6 +114,16 @@ class Paths:
 
     def _verb(self, row: int) -> str:
         return OTHER_VALUE if self.types[row] else self.syntax.lemma[row]
+
+    def _topic(self, verb: int) -> str:
+        """What a bare figure measures: "cost" in "put the cost at 5", "vacancy" in "the number of vacancies rose to 5"."""
+        syntax = self.syntax
+        noun = next(
+            (row for relation in ("obj", *SUBJECTS) if (row := syntax.child(verb, relation)) >= 0), -1
+        )
+        if syntax.lemma[noun] == "number":
+            noun = syntax.child(noun, "nmod")
+        return self.noun(noun) if syntax.upos[noun] in ("NOUN", "ADJ", "VERB") else ""
 
     def _completions(self, verb: int) -> tuple[str, str]:
         """A predicate's negation, and the adjective that completes it ("found guilty")."""

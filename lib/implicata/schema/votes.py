@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
-from implicata.schema.contexts import FIRST
+from implicata.schema.contexts import FIRST, is_vague
 from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Floats, Integers
 
@@ -58,6 +58,7 @@ class Ballot:
         ]
         self.sentence = self.mentions["sentence"].to_numpy()
         self.lead = 1 + LEAD / (1 + self.sentence / 2)
+        self.is_vague = np.array([is_vague(context) for context in self.contexts])
         self.is_first = np.array([context.startswith(FIRST) for context in self.contexts])
         stories = self.mentions.groupby("incident_id", sort=False)["story"].nunique()
         self.stories_of_incident = stories.to_numpy()
@@ -85,6 +86,12 @@ class Ballot:
         unknown = UNKNOWN_SHAPE if attribute.shapes else 1.0
         fit = np.array([attribute.shapes.get(shape, unknown) for shape in self.shapes])
         sightings = self.context_weights(attribute)[self.context_of_sighting]
+        if self.is_vague[self.context_of_sighting[sightings > 0]].any():
+            # Coming first says nothing of a value that has a context which is listed as not belonging.
+            foreign = self._listed(attribute.contexts, np.ones(len(self.contexts))) == 0
+            values = self.value_of_mention[self.mention_of_sighting]
+            explained = np.bincount(values, foreign[self.context_of_sighting])[values] > 0
+            sightings[explained & self.is_vague[self.context_of_sighting]] = 0.0
         doubts = self._listed(attribute.doubts, np.zeros(len(self.contexts)))[self.context_of_sighting]
         mentions = largest(self.mention_of_sighting, sightings) * fit[self.shape_of_mention]
         mentions *= 1 - largest(self.mention_of_sighting, doubts)

@@ -16,6 +16,7 @@ PRIOR_SIGHTINGS = 4.0  # how many comparisons it takes to move that trust halfwa
 UNOPPOSED = 0.3  # what a sighting counts for if no other mention speaks
 WORD_SIGHTINGS = 1.0
 DOUBT_PRIOR = 2.0
+FOREIGN = 0.4
 LEAST_DOUBT = 0.3
 SHAPE_POWER = 0.5
 DIGITS = 3
@@ -55,6 +56,9 @@ class Weigher:
         by_word = largest(self.context_of_pair, words[self.word_of_pair], len(self.names))
         outside = (self._sums(backed) + by_word * PRIOR_SIGHTINGS) / (self._sums(compared) + PRIOR_SIGHTINGS)
         listed = inside | ((self.say > 0) & (outside < by_word))
+        if (inside & ballot.is_vague).any():
+            foreign = self._foreign(inside, backed, compared)
+            listed, outside = listed | foreign, outside * ~foreign
         doubts = self._doubts(votes, backed, compared) * ~inside
 
         shapes = np.bincount(ballot.shape_of_mention, votes.mentions)
@@ -102,6 +106,14 @@ class Weigher:
         trusted = np.bincount(self.word_of_pair, say * trust[self.context_of_pair], size)
         weights = trusted / (np.bincount(self.word_of_pair, say, size) + WORD_SIGHTINGS)
         return np.where(weights < LEAST_WEIGHT, 0.0, weights)
+
+    def _foreign(self, inside: np.ndarray, backed: Floats, compared: Floats) -> np.ndarray:
+        """The contexts that show a value to be something else, although it comes first in its report."""
+        ballot = self.ballot
+        values = ballot.value_of_mention[ballot.mention_of_sighting]
+        comes_first = np.bincount(values, (inside & ballot.is_vague)[ballot.context_of_sighting])[values] > 0
+        disagrees = self._sums(backed) + 1 < FOREIGN * self._sums(compared)
+        return np.asarray(~inside & (self._sums(comes_first) > 0) & disagrees)
 
     def _doubts(self, votes: Votes, backed: Floats, compared: Floats) -> Floats:
         """How much less often a voting mention is backed if it also has this context."""
