@@ -10,7 +10,7 @@ from implicata.schema.attributes import Attribute
 from implicata.schema.contexts import is_vague
 from implicata.schema.counts import IMPLIED
 from implicata.schema.sampler import Integers
-from implicata.schema.votes import Ballot, largest
+from implicata.schema.votes import Ballot, Votes, largest
 from implicata.schema.weights import Weigher, plain_attribute
 
 CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be columns
@@ -65,35 +65,29 @@ def choose_columns(
 def _column(ballot: Ballot, attribute: Attribute, contexts: list[str]) -> Column:
     votes = ballot.votes(attribute)
     winners = ballot.winners(votes.support)
-    won = winners[winners >= 0]
-    sure = 1 - np.exp(-votes.support[won] / SURE_SUPPORT)
-    repeated = ballot.stories(votes.mentions)[won] / ballot.stories_of_incident[ballot.incident_of_value[won]]
-    worded = (
-        largest(ballot.mention_of_sighting, votes.sightings * ~ballot.is_vague[ballot.context_of_sighting])
-        > 0
-    )
-    worded &= np.array([shape != IMPLIED for shape in ballot.shapes])[ballot.shape_of_mention]
-    prominence = (
-        (votes.mentions > 0) * np.where(worded, 1, UNWORDED) / (1 + ballot.sentence / EARLY_SENTENCES)
-    )
-    prominent = largest(ballot.value_of_mention, prominence)[won]
-    sources = np.zeros(len(votes.support), dtype=np.int64)
     voting = np.flatnonzero(votes.mentions)
     by_weight = voting[np.argsort(votes.mentions[voting], kind="stable")]
+    sources = np.zeros(len(votes.support), dtype=np.int64)
     sources[ballot.value_of_mention[by_weight]] = by_weight
+    shapes = np.bincount(ballot.shape_of_mention, votes.mentions)
+    usual = ballot.shapes[shapes.argmax()] if shapes.max() > shapes.sum() / 2 else ""
+    usefulness = _usefulness(ballot, votes, winners[winners >= 0])
+    return Column(attribute, contexts, winners, sources[winners], usefulness, usual)
+
+
+def _usefulness(ballot: Ballot, votes: Votes, won: Integers) -> float:
+    """The number of filled cells, each discounted if it is unsure, told by few reports or told late."""
+    sure = 1 - np.exp(-votes.support[won] / SURE_SUPPORT)
+    repeated = ballot.stories(votes.mentions)[won] / ballot.stories_of_incident[ballot.incident_of_value[won]]
+    wordings = votes.sightings * ~ballot.is_vague[ballot.context_of_sighting]
+    worded = np.bincount(ballot.mention_of_sighting, wordings) > 0
+    worded &= np.array([shape != IMPLIED for shape in ballot.shapes])[ballot.shape_of_mention]
+    early = (votes.mentions > 0) / (1 + ballot.sentence / EARLY_SENTENCES)
+    prominent = largest(ballot.value_of_mention, early * np.where(worded, 1, UNWORDED))[won]
+    # A column that holds the same value throughout is boilerplate.
     others = len(won) - np.bincount(ballot.string_of_value[won], minlength=1).max()
     varied = min(1.0, (others / VARIED + 1) / max(len(won), 1))
-    shapes = np.bincount(ballot.shape_of_mention, votes.mentions) / (votes.mentions.sum() or 1)
-    usual = ballot.shapes[shapes.argmax()] if shapes.max() > 0.5 else ""
-    return Column(
-        attribute,
-        contexts,
-        winners,
-        sources[winners],
-        float(sure * repeated @ prominent * varied),
-        shapes,
-        usual,
-    )
+    return float(sure * repeated @ prominent * varied)
 
 
 def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Column]:
