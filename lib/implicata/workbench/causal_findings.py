@@ -50,9 +50,11 @@ STANDALONE = Markup(
 def headline(analysis: CausalAnalysis) -> str:
     """What was found, or why there was nothing to find."""
     texts, method = counted(len(analysis.documents), "text"), analysis.parameters.method
-    actions = sum(len(graph.actions) for graph in analysis.graphs.values())
-    if not actions:
-        return f"There is nothing to link: no verb in the {texts} tells the reader to do something."
+    actions = len(analysis.events)
+    if not actions and analysis.relations.empty:
+        return (
+            f"Found no action in {texts}: no verb tells the reader what to do, so there is nothing to link."
+        )
     if analysis.relations.empty:
         why = "A link needs two actions, or an action and a state."
         if actions > len(analysis.documents):

@@ -5,8 +5,10 @@ import pytest
 from fpdf import FPDF
 
 import implicata
+from implicata.base.files import shipped
 from implicata.base.stages import Stages
 from implicata.causal.combined.fitting import refit
+from implicata.text import analysis as text_analysis
 from implicata.workbench.instructions_explorer import InstructionsExplorer, view
 from implicata.workbench.instructions_explorer import explorer as explorer_module
 
@@ -174,3 +176,33 @@ def test_a_long_text_is_shown_in_stretches(explorer):
     explorer.review.first.value = view.WINDOW + 1
     assert errors(explorer) == ""
     assert explorer.review.graph.value.count("<b>Stir</b>") == 2
+
+
+def test_each_parser_gets_its_own_model(tmp_path, pictures, monkeypatch):
+    asked, parse = [], text_analysis.parse
+
+    def spy(documents, *, parser, model, **options):
+        asked.append((parser, model))
+        return parse(documents, **options)
+
+    monkeypatch.setattr(text_analysis, "parse", spy)
+    analysis = implicata.discover_relations(TEXTS, parser_model="mine")
+    explorer = InstructionsExplorer(analysis, labels=tmp_path)
+    for parser in ("stanza", "spacy"):
+        explorer.controls["parser"].value = parser
+    assert (asked, errors(explorer)) == ([("spacy", "mine"), ("stanza", "")], "")
+
+
+def test_a_parsed_corpus_keeps_its_own_parse(tmp_path, pictures):
+    analysis = implicata.discover_relations(
+        shipped("data") / "worked_examples.conllu", parser_model="missing"
+    )
+    explorer = InstructionsExplorer(analysis, "pipe", labels=tmp_path)
+    assert errors(explorer) == ""
+    assert "<b>Cut</b>" in explorer.review.graph.value and "onion" not in explorer.review.graph.value
+
+
+def test_labels_that_cannot_be_read_are_reported_at_once(tmp_path, pictures):
+    (tmp_path / "gold_relations.csv").write_text("my,notes\n1,2\n")
+    explorer = InstructionsExplorer(implicata.discover_relations(TEXTS), labels=tmp_path)
+    assert "gold_relations.csv has no column" in errors(explorer)

@@ -39,7 +39,7 @@ def to_turtle(graphs: Iterable[StepGraph]) -> str:
     """One Turtle document for any number of texts."""
     from rdflib import Literal
 
-    # rdflib spells each literal. Its serialiser would sort the whole corpus first, at 30 times the cost.
+    # rdflib spells each literal. Its serialiser would sort the whole corpus first, at many times the cost.
     literal = cache(lambda text: Literal(text).n3())
     return VOCABULARY + "".join(statement for graph in graphs for statement in _statements(graph, literal))
 

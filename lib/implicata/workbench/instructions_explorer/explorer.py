@@ -53,8 +53,6 @@ class InstructionsExplorer(widgets.VBox):
             [self.picker, link_row, self.status, self.links, html(TESTS_NOTE), test_row, self.figures]
         )
         self.add_class("instructions-explorer")
-        with self.review.status.working():
-            self.store.read()
         with self.status.working():
             self.picker.offer(analysis, doc_id)
 
@@ -64,7 +62,8 @@ class InstructionsExplorer(widgets.VBox):
         if not origin.corpus.tokens["doc_id"].eq(doc_id).any():
             alone = origin.documents.loc[origin.documents["doc_id"] == doc_id, ["doc_id", "text"]]
             self.analysis = origin.replace(source=alone, any_language=True, **OWN_COLUMNS)
-        self.review.status.say("")
+        with self.review.status.working():
+            self.store.read()
         self._follow()
 
     def _follow(self) -> None:
