@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import takewhile
 
 from implicata.causal.actions.document import Document
-from implicata.causal.actions.moods import COMMANDS, Mood, words
+from implicata.causal.actions.moods import COMMANDS, SUBJECTS, Mood, words
+from implicata.text.verbs import THINGS
 
 
 class Role(StrEnum):
@@ -24,6 +26,7 @@ class Block:
     procedure: int = 0
     heading: str = ""
     author_step: str = ""
+    items_end: int = 0  # the tokens before this one list things, as in "Tools: Drill bits. Clamps."
 
 
 BLOCK_COLUMNS = {"doc_id": str, "block": int, "start": int, "end": int, "role": str}
@@ -32,7 +35,8 @@ WITHOUT_ACTIONS = frozenset({Role.TITLE, Role.HEADING, Role.LIST})
 
 SUPPLIES = re.compile(
     r"((required|necessary|needed|recommended|special|optional|list of|for the \w+) )?"
-    r"((tools?|ingredients?|materials?|supplies|equipment|parts|reagents?|hardware|utensils|items)( and | )?)+"
+    r"((tools?|ingredients?|materials?|supplies|equipment|parts|reagents?|hardware|utensils|items)"
+    r"( and | )?)+"
     r"(list|required|needed|used|included|supplied|(for|serves|makes) .*|you( will| ll)? need)?"
     r"|((what|things) )?you( will| ll)? need( the following.*)?|(package|box|kit) contents|shopping list"
 )
@@ -41,6 +45,7 @@ STEPS = re.compile(r"steps?|methods?|directions?|instructions?|procedure|prepara
 CONTINUATIONS = re.compile(r"(for|to make|to serve|to finish|to assemble|day|step|stage|phase|meanwhile)\b.*")
 ALARMS = words("warning warnings caution danger attention")
 ASIDES = ALARMS | words("note notes tip tips important optional")
+TOOLS = words("drill saw hammer brush rake staple whisk sieve spoon sponge mop vacuum spray cover mount")
 FULL_STOPS = words(". ! ;")
 FUNCTION_TAGS = words("DET PRON ADP PART SCONJ AUX ADV")
 LONGEST_HEADING, LONGEST_TITLE, LONGEST_BARE_ITEM = 8, 30, 4  # words
@@ -51,6 +56,7 @@ def read_blocks(doc: Document, moods: list[Mood]) -> dict[int, Block]:
     mark_headings(doc, blocks, moods)
     mark_announced_lists(doc, blocks, moods)
     mark_bare_lists(doc, blocks)
+    mark_run_in_lists(doc, blocks, moods)
     number_procedures(doc, blocks)
     return dict(zip(doc.blocks, blocks, strict=True))
 
@@ -106,8 +112,9 @@ def mark_headings(doc: Document, blocks: list[Block], moods: list[Mood]) -> None
             is_heading = not at or opens_list or stands_out or (leads_on and named)
         else:
             # An author who merely left out a full stop goes on with another command of the same kind.
-            terse = len(text) <= LONGEST_BARE_ITEM + 1 and not any(doc.upos[t] == "NUM" for t in span)
-            is_heading = opens_list or capitalised or (stands_out and (terse or not at))
+            terse = not at or len(text) <= LONGEST_BARE_ITEM + 1
+            has_number = "NUM" in doc.upos[span.start : span.stop]
+            is_heading = opens_list or capitalised or (stands_out and terse and not has_number)
             is_heading |= not at and bool(SUPPLIES.fullmatch(label(doc, blocks[1].tokens)))
         if is_heading:
             block.role = Role.HEADING if at else Role.TITLE
@@ -124,6 +131,8 @@ def mark_announced_lists(doc: Document, blocks: list[Block], moods: list[Mood]) 
             if not inline or doc.sentence[span.start] == doc.sentence[span[-1]]:
                 block.role = Role.LIST if inline else Role.HEADING
             listing = not inline
+        elif listing and continues_bullets(doc, blocks[at - 1], block):
+            block.role = Role.LIST
         elif STEPS.fullmatch(name) or is_sentence(doc, span, moods):
             listing = False
         elif listing and block.role is Role.HEADING and is_sentence(doc, following.tokens, moods):
@@ -133,6 +142,12 @@ def mark_announced_lists(doc: Document, blocks: list[Block], moods: list[Mood]) 
             first_step = doc.marker[span.start] == "1" and blocks[at - 1].role is Role.LIST
             listing = not first_step and not starts_commands(doc, blocks[at : at + 3], moods)
             block.role = Role.LIST if listing else block.role
+
+
+def continues_bullets(doc: Document, above: Block, block: Block) -> bool:
+    """Whether a bullet is one more item, even if it reads like a command: "Oil to grease the tin"."""
+    bullets = doc.marker[above.tokens.start] == doc.marker[block.tokens.start] == "-"
+    return bullets and above.role is Role.LIST and doc.word[block.tokens[-1]] != "."
 
 
 def names_a_task(doc: Document, span: range) -> bool:
@@ -149,6 +164,8 @@ def is_sentence(doc: Document, span: range, moods: list[Mood]) -> bool:
     for token in span:
         if doc.word[token] == "(":
             break
+        if doc.deprel[token] in SUBJECTS and len(span) > LONGEST_HEADING and doc.word[span[-1]] == ".":
+            return True
         if moods[token] in COMMANDS or moods[token] is Mood.NEGATED:
             after = [doc.upos[other] for other in range(token + 1, span.stop)]
             if {"DET", "PRON"} & set(after[:3]) or (len(after) > 3 and {"DET", "ADP"} & set(after)):
@@ -160,7 +177,9 @@ def starts_commands(doc: Document, blocks: list[Block], moods: list[Mood]) -> bo
     """Whether terse steps begin here with no heading: a run of commands such as "Boil water." is no list."""
     spans = [block.tokens for block in blocks]
     return all(moods[span.start] is Mood.IMPERATIVE and doc.word[span[-1]] == "." for span in spans) and (
-        len(plain(doc, spans[0])) > 1 and not any(block.role is Role.HEADING for block in blocks)
+        len(plain(doc, spans[0])) > 1
+        and doc.word[spans[0].start] not in TOOLS | THINGS
+        and not any(block.role is Role.HEADING for block in blocks)
     )
 
 
@@ -187,6 +206,35 @@ def is_bare_item(doc: Document, block: Block) -> bool:
         return block.role is Role.DESCRIPTION and doc.sentence[span.start] == doc.sentence[span[-1]]
     short = len(label(doc, span).split()) <= LONGEST_BARE_ITEM and doc.word[span[-1]] != ":"
     return short and FUNCTION_TAGS.isdisjoint(doc.upos[span.start : span.stop])
+
+
+def mark_run_in_lists(doc: Document, blocks: list[Block], moods: list[Mood]) -> None:
+    """A paragraph may open with items that each end in a full stop."""
+    started = False
+    for block in blocks:
+        numbers = range(doc.sentence[block.tokens.start], doc.sentence[block.tokens[-1]] + 1)
+        sentences = [doc.sentences[number] for number in numbers if number in doc.sentences]
+        if block.role not in WITHOUT_ACTIONS and len(sentences) > 1:
+            items = opening_items(doc, sentences, moods, unannounced=not started)
+            block.items_end = items[-1].stop if items else 0
+            block.role = Role.LIST if len(items) == len(sentences) else block.role
+        started |= block.role is Role.INSTRUCTION
+
+
+def opening_items(
+    doc: Document, sentences: list[range], moods: list[Mood], *, unannounced: bool
+) -> list[range]:
+    if SUPPLIES.fullmatch(label(doc, sentences[0])):
+        return [sentences[0], *takewhile(lambda span: not is_sentence(doc, span, moods), sentences[1:])]
+    items = list(takewhile(lambda span: names_tool(doc, span, moods), sentences))
+    while items and moods[items[-1].start] in COMMANDS:
+        items.pop()
+    return items if unannounced and len(items) > 1 else []
+
+
+def names_tool(doc: Document, span: range, moods: list[Mood]) -> bool:
+    could_be_noun = moods[span.start] is Mood.NONE or doc.word[span.start] in TOOLS | THINGS
+    return could_be_noun and is_bare_item(doc, Block(span, Role.DESCRIPTION))
 
 
 def number_procedures(doc: Document, blocks: list[Block]) -> None:

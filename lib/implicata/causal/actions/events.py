@@ -19,7 +19,7 @@ EVENT_COLUMNS |= {
     "order": int,
     "alternative_to": int,
 }
-EVENT_COLUMNS |= {"token": int, "sentence": int}
+EVENT_COLUMNS |= {"refers_to": str, "token": int, "sentence": int}
 THING_COLUMNS = {"doc_id": str, "step": int, "thing": str, "name": str, "part": str, "origin": str}
 THING_COLUMNS |= {"start": int, "end": int}
 STATE_COLUMNS = {
@@ -44,7 +44,7 @@ class Actions(NamedTuple):
 
 
 def rule_actions(tokens: pd.DataFrame) -> Actions:
-    """The actions that grammar alone finds, with no training: commands and their "before" and "after" clauses."""
+    """The actions that grammar finds without training: commands and their "before" and "after" clauses."""
     readings = (Reading.of(doc) for doc in split_documents(tokens))
     return tabulate([reading.with_actions(dict.fromkeys(commanded(reading), 1.0)) for reading in readings])
 
@@ -70,9 +70,9 @@ def tabulate(readings: list[Reading]) -> Actions:
                 names = thing.noun, thing.name, thing.part.value, thing.origin
                 things.append((doc.doc_id, action.number, *names, *doc.span(thing.token)))
         for state in find_states(reading):
-            names = state.name, state.thing.noun, state.thing.name
+            about = state.name, state.thing.noun, state.thing.name
             ending = state.reverser.number if state.reverser else -1, state.name in GUARDING
-            states.append((doc.doc_id, state.setter.number, *names, *doc.span(state.token), *ending))
+            states.append((doc.doc_id, state.setter.number, *about, *doc.span(state.token), *ending))
         for number, block in reading.blocks.items():
             span = doc.start[block.tokens[0]], doc.end[block.tokens[-1]]
             place = block.procedure, block.heading, block.author_step
@@ -93,5 +93,5 @@ def event_row(doc: Document, action: Action) -> tuple:
         *(doc.doc_id, *doc.span(action.token), action.lemma, noun, action.number),
         *(action.particle, condition, block.author_step, block.procedure, block.heading),
         *(action.probability, action.mood.value, origin, action.order, action.alternative),
-        *(action.token, doc.sentence[action.token]),
+        *("-".join(dict.fromkeys(action.refers_to)), action.token, doc.sentence[action.token]),
     )

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from implicata.causal.actions.document import Document
+from implicata.text.verbs import THINGS, can_command
 
 
 class Mood(StrEnum):
@@ -44,6 +45,9 @@ TEMPORALS = words("before after while whilst prior upon")
 LOOSE_LINKS = words("root conj parataxis dep ccomp advcl appos list")
 OPENERS = words(", ; : and then or first next finally now please") | {""}
 OBJECT_OPENERS = words("the a an your it them")
+ADVERBS = words("well together around up down until again")
+PREPOSITIONS = words("with in into on onto at over")
+NO_COMMANDS = words("half such twice once next last first note")
 OPEN_CLASSES = words("NOUN PROPN VERB ADJ X INTJ")
 
 
@@ -52,17 +56,40 @@ def find_moods(doc: Document) -> list[Mood]:
     for token in doc.top_down:
         if doc.upos[token] in OPEN_CLASSES:
             moods[token] = mood_of(doc, token, moods)
+    mark_checks(doc, moods)
     return moods
+
+
+def mark_checks(doc: Document, moods: list[Mood]) -> None:
+    """All that follows "check that", up to the next command, is one check, however it was parsed."""
+    for token, lemma in enumerate(doc.lemma):
+        if lemma in CHECKING and (lemma == "sure" or doc.neighbour(token, 1) in ("that", "whether", "if")):
+            for later in range(token + 1, doc.sentence_of(token).stop):
+                if moods[later] in (Mood.IMPERATIVE, Mood.DELEGATED) or doc.word[later] in (
+                    ";",
+                    "before",
+                    "then",
+                ):
+                    break
+                if doc.upos[later] in ("VERB", "ADJ") and moods[later] is not Mood.NEGATED:
+                    moods[later] = Mood.CHECKED
 
 
 def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     """The mood of a word, given the moods of the words above it."""
     if doc.upos[token] != "VERB":
+        if doc.word[token].endswith("ed") and doc.deprel[token] in ("amod", "compound"):
+            return Mood.MODIFIER
+        if is_let(doc, token, moods):
+            return Mood.DELEGATED
         return Mood.IMPERATIVE if is_mistagged_command(doc, token) else Mood.NONE
     head, deprel, xpos = doc.head[token], doc.deprel[token], doc.xpos[token]
     above = moods[head] if head >= 0 else Mood.NONE
     subjects = [child for child in doc.dependents(token, *SUBJECTS) if child < token]
-    introducer = doc.introducer(token)
+    # In "If in doubt, ask" the "if" may hang on the command.
+    introducer = (
+        "" if xpos == "VB" and not subjects and doc.neighbour(token, -1) == "," else doc.introducer(token)
+    )
     shares_clause = deprel == "conj" and not subjects and not introducer and above is not Mood.NONE
 
     if is_negated(doc, token) or doc.lemma[token] in FORBIDDING:
@@ -102,14 +129,39 @@ def opens_clause(doc: Document, token: int) -> bool:
 
 
 def is_mistagged_command(doc: Document, token: int) -> bool:
-    """A clause that opens with a bare word and an article, as in "Season the fish", is a command."""
-    return (
-        doc.neighbour(token, 1) in OBJECT_OPENERS
-        and doc.neighbour(token, -1) in ("", "then")
-        and doc.word[token] == doc.lemma[token]
-        and doc.word[token] not in ("half", "such", "twice", "once", "next", "last", "first", "note")
-        and not doc.word[token].endswith("ing")
-    )
+    """Whether a clause opens with a bare verb that the parser took for something else: "Season the fish"."""
+    word, before, after = doc.word[token], doc.neighbour(token, -1), doc.neighbour(token, 1)
+    if before not in OPENERS or word.endswith("ing") or word in NO_COMMANDS or word != doc.lemma[token]:
+        return False
+    if after in OBJECT_OPENERS:
+        return before in ("", "then") or can_command(word)
+    if after in ("of", "-", ":", "/") or is_in_subject(doc, token):
+        return False
+    adverb_follows = after in ADVERBS or (after.endswith("ly") and doc.upos[token + 1] == "ADV")
+    if before == "" and doc.deprel[token] == "root" and not doc.dependents(token, "cop", *SUBJECTS):
+        # A word that stands alone as a sentence is an item if it has a line to itself: "Bucket."
+        alone = after in (".", "!") and len(doc.blocks[doc.block[token]]) > 6 and doc.xpos[token] != "NNS"
+        if adverb_follows or (can_command(word) and (alone or after in PREPOSITIONS)):
+            return True
+    known = can_command(word) and (word not in THINGS or before in ("", "then"))
+    return known and (before == "then" or adverb_follows)
+
+
+def is_let(doc: Document, token: int, moods: list[Mood]) -> bool:
+    """Whether a word that was taken for an adjective or a noun is the verb in "Let the drum dry"."""
+    head = doc.head[token]
+    if not 0 <= head < token or doc.lemma[head] != "let" or moods[head] not in COMMANDS:
+        return False
+    has_verb = any(doc.upos[child] == "VERB" for child in doc.dependents(head, "xcomp", "ccomp"))
+    follows = token - 1 == head or doc.upos[token - 1] in ("NOUN", "PROPN", "PRON")
+    return follows and not has_verb and doc.deprel[token] != "conj" and can_command(doc.word[token])
+
+
+def is_in_subject(doc: Document, token: int) -> bool:
+    """Whether the word is part of a statement's subject."""
+    while doc.deprel[token] in ("compound", "amod"):
+        token = doc.head[token]
+    return doc.deprel[token] in SUBJECTS
 
 
 def is_negated(doc: Document, token: int) -> bool:
@@ -127,7 +179,9 @@ def is_in_scope(doc: Document, token: int) -> bool:
     """Whether the head's negation reaches this verb: "Don't bend or twist it", but not "..., but lift it"."""
     if doc.deprel[token] != "conj":
         return doc.deprel[token] == "xcomp" or (
-            doc.deprel[token] in ("ccomp", "obj", "advcl") and not opens_clause(doc, token)
+            doc.deprel[token] in ("ccomp", "obj", "advcl")
+            and not opens_clause(doc, token)
+            and doc.introducer(token) not in TEMPORALS | CONDITIONALS
         )
     conjuncts = doc.dependents(doc.head[token], "conj")
     joins = [doc.word[cc] for other in conjuncts if other >= token for cc in doc.dependents(other, "cc")]
@@ -172,7 +226,10 @@ def mood_with_subject(doc: Document, token: int, subject: int) -> Mood:
     if doc.deprel[token].startswith("acl"):
         return Mood.MODIFIER if passive else Mood.STATEMENT
     if not passive and doc.word[subject] not in READER:
-        return Mood.STATEMENT
+        # A bare verb does not agree with a singular subject, so the parse is in doubt.
+        bare = doc.word[token] == doc.lemma[token] and doc.xpos[token] in ("VB", "VBP") and not auxiliaries
+        doubtful = bare and (doc.xpos[subject] not in ("NNS", "PRP") or doc.xpos[token] == "VB")
+        return Mood.NONE if doubtful else Mood.STATEMENT
     if auxiliaries & MODALS_OF_CHOICE:
         return Mood.POSSIBLE
     if auxiliaries & {"should", "must", "shall"} or doc.lemma[token] in MODALS_OF_DUTY:

@@ -1,14 +1,16 @@
 """A document read as a sequence of actions, each with its particle, condition, things and place in time."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import pandas as pd
 
 from implicata.causal.actions.blocks import WITHOUT_ACTIONS, Block, read_blocks
 from implicata.causal.actions.document import Document, rows_by_document, split_documents
-from implicata.causal.actions.moods import COMMANDS, Mood, find_moods, words
-from implicata.causal.actions.things import PRONOUNS, Part, Thing, find_things, modifies_noun
+from implicata.causal.actions.moods import CHECKING, COMMANDS, Mood, find_moods, words
+from implicata.causal.actions.things import PRONOUNS, Part, Thing, find_things, nearest_clause
 
 PARTICLES = words("on off up down out in back aside away together over apart through around")
 PHRASAL_VERBS = {  # parsers often take these particles for prepositions
@@ -16,6 +18,7 @@ PHRASAL_VERBS = {  # parsers often take these particles for prepositions
     "off": words("turn switch power shut take pour cut peel wipe rinse shake pull drain scrape brush"),
     "in": words("plug stir fold whisk beat mix pour rub tip sift sieve blend toss sprinkle knead fill"),
 }
+STEP_RANGE = re.compile(r"(\d+)(?: ?(?:to|through|and|-|–) ?(\d+))?")
 CONDITION_WORDS = words("if unless when whenever once")
 
 
@@ -33,6 +36,7 @@ class Action:
     host: int = -1  # the number of the action whose clause it is part of
     timing: str = ""  # "before" or "after" that host
     alternative: int = -1  # the number of the action that it may replace: "bolt or screw"
+    refers_to: tuple[str, ...] = ()  # the first and last of the author's numbers in "repeat steps 2 to 4"
     order: int = 0  # its rank in time
 
     @property
@@ -61,11 +65,13 @@ class Reading:
         return sorted(self.actions, key=lambda action: action.order)
 
     def may_act(self, token: int) -> bool:
-        return self.blocks[self.doc.block[token]].role not in WITHOUT_ACTIONS
+        block = self.blocks[self.doc.block[token]]
+        return block.role not in WITHOUT_ACTIONS and token >= block.items_end
 
     def with_actions(self, probabilities: Mapping[int, float]) -> "Reading":
         """The same text, read with these tokens as its actions."""
-        doc, tokens = self.doc, sorted(probabilities)
+        doc = self.doc
+        tokens = [token for token in sorted(probabilities) if not is_prefix(doc, token, probabilities)]
         particles = {token: find_particles(doc, token) for token in tokens}
         things = find_things(doc, self.moods, tokens, {p for found in particles.values() for p in found})
         actions = []
@@ -74,12 +80,13 @@ class Reading:
             action = Action(number, token, doc.lemma[token], self.moods[token], probabilities[token], block)
             action.particle = " ".join(doc.word[particle] for particle in particles[token])
             action.things, action.condition = things[token], find_condition(doc, token)
+            action.refers_to = find_reference(doc, action)
             actions.append(action)
         relate_clauses(doc, actions)
         put_in_order(doc, actions)
         share_objects(doc, actions)
         reading = Reading(doc, self.moods, self.blocks, actions)
-        carry_objects(reading.in_order)
+        carry_objects(doc, reading.in_order)
         return reading
 
 
@@ -90,12 +97,30 @@ def read_events(tokens: pd.DataFrame, events: pd.DataFrame) -> Iterator[Reading]
         yield Reading.of(doc).with_actions(dict(found.get(doc.doc_id, ())))
 
 
+def is_prefix(doc: Document, token: int, actions: Container[int]) -> bool:
+    """Whether a word is only the first half of an action such as "stir-fry" or "air dry"."""
+    if doc.neighbour(token, 1) == "-":
+        return (
+            token + 2 in actions
+            and doc.start[token + 1] - doc.end[token] == doc.start[token + 2] - doc.end[token + 1]
+        )
+    return (
+        token + 1 in actions
+        and doc.word[token] in ("air", "stir", "deep", "flash", "pulse", "hand")
+        and doc.word[token + 1] == doc.lemma[token + 1]
+    )
+
+
 def find_particles(doc: Document, verb: int) -> list[int]:
     """The tokens of "off" in "turn off the tap" and of "back on" in "turn the supply back on"."""
-    found = []
+    if doc.lemma[verb] == "make" and doc.neighbour(verb, 1) in ("sure", "certain"):
+        return [verb + 1]
+    found: list[int] = []
     for token in range(verb + 1, min(verb + 12, doc.sentence_of(verb).stop)):
         word = doc.word[token]
         if word in (",", ";", "and", "then", "until", "before", "after") and doc.head[token] != token + 1:
+            break
+        if doc.xpos[token] == "VB":
             break
         if word not in PARTICLES:
             continue
@@ -125,12 +150,24 @@ def find_condition(doc: Document, verb: int) -> int:
         verb = head
 
 
+def find_reference(doc: Document, action: Action) -> tuple[str, ...]:
+    for thing in action.things:
+        if thing.noun == "step":
+            following = doc.word[thing.token + 1 : min(thing.token + 5, doc.sentence_of(thing.token).stop)]
+            if found := STEP_RANGE.match(" ".join(following)):
+                return found[1], found[2] or found[1]
+    return ()
+
+
 def relate_clauses(doc: Document, actions: list[Action]) -> None:
     numbers = {action.token: action.number for action in actions}
+    commands = [action.token for action in actions if action.mood in COMMANDS]
     for action in actions:
         token = doc.head[action.token]
         while token >= 0 and token not in numbers:
             token = doc.head[token]
+        if token < 0 and action.mood is Mood.MODIFIER:
+            token = nearest_clause(doc, commands, action.token)
         if token < 0:
             continue
         above, introducer = actions[numbers[token]], doc.introducer(action.token)
@@ -142,7 +179,7 @@ def relate_clauses(doc: Document, actions: list[Action]) -> None:
                 action.host, action.timing = above.host, above.timing
         elif introducer in ("before", "prior") or doc.neighbour(action.token, -2) == "prior":
             action.host, action.timing = above.number, "after"
-        elif introducer in ("after", "once", "when", "upon") or modifies_noun(doc, action.token):
+        elif introducer in ("after", "once", "when", "upon") or action.mood is Mood.MODIFIER:
             action.host, action.timing = above.number, "before"
         elif action.mood is not Mood.IMPERATIVE:
             action.host = above.number
@@ -165,7 +202,7 @@ def put_in_order(doc: Document, actions: list[Action]) -> None:
 
 def share_objects(doc: Document, actions: list[Action]) -> None:
     """In "Peel and chop the onions" both verbs have the object, and in "Let the drum dry" so has "dry"."""
-    for action, following in reversed(list(zip(actions, actions[1:], strict=False))):
+    for action, following in reversed(list(pairwise(actions))):
         between = set(doc.word[action.token + 1 : following.token]) - set(action.particle.split())
         if not action.things and between and between <= {"and", "or", ",", "/", "then"}:
             action.things = [thing._replace(origin="shared") for thing in following.things]
@@ -181,7 +218,7 @@ def share_objects(doc: Document, actions: list[Action]) -> None:
                 host.things += [thing._replace(origin="shared") for thing in action.objects]
 
 
-def carry_objects(actions: list[Action]) -> None:
+def carry_objects(doc: Document, actions: list[Action]) -> None:
     """A pronoun or an omitted object stands for the object of the step before, within one procedure."""
     last: list[Thing] = []
     procedure = -1
@@ -192,7 +229,19 @@ def carry_objects(actions: list[Action]) -> None:
         action.things = [thing for thing in action.things if thing.noun not in PRONOUNS]
         if pronoun:
             action.things += [thing._replace(part=pronoun.part, origin="pronoun") for thing in last]
-        if not action.objects:
+        if not action.objects and omits_object(doc, action):
             action.things += [thing._replace(origin="carried") for thing in last if not pronoun]
-        if action.objects and action.lemma != "use" and action.mood is not Mood.MODIFIER:
+        if action.objects and action.lemma not in ("use", "repeat") and action.mood is not Mood.MODIFIER:
             last = action.objects[:3]
+
+
+def omits_object(doc: Document, action: Action) -> bool:
+    """Whether a verb without an object has left one out. "Wait" and "check for leaks" need none."""
+    checks = action.lemma in CHECKING | {"look", "watch", "make"} and doc.neighbour(action.token, 1) in (
+        "for",
+        "that",
+        "whether",
+        "if",
+        "sure",
+    )
+    return not checks and action.mood is not Mood.MODIFIER and action.lemma not in ("wait", "go", "proceed")

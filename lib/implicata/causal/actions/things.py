@@ -41,10 +41,10 @@ class Thing(NamedTuple):
 
 PRONOUNS = words("it them they everything")
 MEASURES = words(
-    "second sec s minute min hour hr h day week month night time degree temperature c f °c °f ° gas mark rpm xg "
-    "x g kg mg µg μg ug ng gram oz ounce lb pound l ml µl μl ul litre liter pint quart gallon mm cm m inch % "
-    "tablespoon teaspoon tbsp tsp pinch dash handful amount volume half third quarter rest remainder bit lot "
-    "speed rt step taste way example use need order total pair couple one care"
+    """second sec s minute min hour hr h day week month night time degree temperature c f °c °f °
+    rpm xg x g kg mg µg μg ug ng gram oz ounce lb pound l ml µl μl ul litre liter pint quart gallon mm cm m
+    inch % tablespoon teaspoon tbsp tsp pinch dash handful amount volume half third quarter rest remainder
+    bit lot speed rt taste way example use need order total pair couple one care"""
 )
 PORTIONS = words("cup piece slice drop part portion end side top bottom inside outside edge centre center")
 PLACES = words("in into to on onto over under inside between among around through across against at near")
@@ -64,7 +64,11 @@ def is_noun(doc: Document, token: int) -> bool:
 
 
 def is_measure(doc: Document, token: int) -> bool:
-    lemma = doc.lemma[token]
+    lemma = doc.lemma[token].rstrip(".")
+    if lemma in ("gas", "mark") and any(
+        doc.neighbour(token, d)[:1].isdigit() for d in (1, 2)
+    ):  # an oven setting
+        return True
     return lemma in MEASURES or (lemma in PORTIONS and doc.neighbour(token, 1) == "of")
 
 
@@ -85,10 +89,16 @@ def find_things(
             continue
         if doc.word[token] not in PRONOUNS and (not is_noun(doc, token) or is_measure(doc, token)):
             continue
+        if doc.neighbour(token, 1) == "-" and token + 2 in things:  # "air-dry"
+            continue
         head = doc.head[token]
         if doc.deprel[token] in ("compound", "amod") and is_noun(doc, head) and head not in things:
             continue
         owner = owners[token] if owners[token] >= 0 else nearest_clause(doc, clauses, token)
+        # "In a bowl, mix flour and salt" is often parsed with "mix" as a modifier of its own object.
+        nearest = nearest_clause(doc, clauses, token)
+        if 0 <= nearest < token and doc.deprel[nearest] in ("compound", "amod", "nmod"):
+            owner = nearest
         if owner >= 0:
             part = part_of(doc, moods, token, owner, particles)
             things[owner].append(thing_at(doc, token, part, things))
@@ -113,7 +123,12 @@ def thing_at(doc: Document, token: int, part: Part, actions: dict[int, list[Thin
     qualifiers: list[str] = []
     for before in range(token - 1, max(token - 4, doc.sentence_of(token).start - 1), -1):
         names = doc.deprel[before] == "compound" or doc.word[before] in NAMING_ADJECTIVES
-        if not names or before in actions or doc.lemma[before] in MEASURES or not doc.word[before].isalpha():
+        if (
+            not names
+            or before in actions
+            or doc.lemma[before].rstrip(".") in MEASURES
+            or not doc.word[before].isalpha()
+        ):
             break
         qualifiers.insert(0, doc.lemma[before])
     definite = any(doc.word[child] in DEFINITE for child in doc.children[token])
@@ -134,7 +149,7 @@ def part_of(doc: Document, moods: list[Mood], token: int, action: int, particles
         if case not in ("", "of") or (case and head >= 0 and head != action and names_thing(doc, head)):
             return Part.MENTION
         if head < 0 or head == action:
-            return Part.OBJECT
+            return Part.MENTION if token < action and moods[action] is Mood.IMPERATIVE else Part.OBJECT
         if moods[head] is not Mood.NONE or doc.dependents(head, "cop", "mark"):
             return Part.OBJECT if moods[head] is Mood.DELEGATED else Part.MENTION
         token = head

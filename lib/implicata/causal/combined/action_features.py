@@ -6,15 +6,30 @@ from itertools import chain
 import numpy as np
 
 from implicata.causal.actions.blocks import Role
+from implicata.causal.actions.document import Document
 from implicata.causal.actions.events import commanded
-from implicata.causal.actions.moods import NEVER_ACTIONS, OPEN_CLASSES, Mood, opens_clause
+from implicata.causal.actions.moods import NEVER_ACTIONS, Mood, opens_clause
 from implicata.causal.actions.reading import Reading
+from implicata.causal.combined.candidates import candidate_words, doubt_of, is_certain
 from implicata.causal.combined.linear import code, codes, logit, sigmoid, slots
-from implicata.causal.combined.trees import Features
+from implicata.causal.combined.trees import Features, columns
+from implicata.text.verbs import THINGS, can_command
 
-MOODS = {mood: number for number, mood in enumerate(Mood)}
+# Each template is a combination of columns that gets a weight for each of its values.
+CONTEXTUAL = """
+    mood, mood xpos deprel, mood introducer, xpos frame, mood head.mood deprel, suffix xpos, shape xpos first,
+    auxiliary xpos, head.lemma deprel xpos, head.lemma introducer, head.xpos deprel xpos, thing mood,
+    head.deprel deprel mood, opener.word mood, -1.word xpos, 1.word xpos, -2.word xpos, 2.word xpos,
+    -1.word suffix, -2.word -1.word, 1.word 2.word, -1.word 1.word, -1.word 1.xpos, -1.xpos xpos 1.xpos,
+    -2.xpos -1.xpos xpos, xpos 1.xpos 2.xpos, -3.xpos -2.xpos -1.word"""
+LEXICAL = """
+    word, lemma, word xpos, word deprel, word shape, word -1.word, word 1.word, word -1.xpos, word 1.xpos,
+    lemma mood, lemma thing, lemma head.lemma, lemma frame, lemma introducer"""
+WINDOW = [*range(-6, 0), *range(1, 9)]
 TAGS = ("VB", "VBP", "VBZ", "VBG", "VBN", "VBD", "NN", "NNS", "NNP", "JJ")
 RELATIONS = ("root", "conj", "advcl", "xcomp", "ccomp", "acl", "amod", "compound", "obj", "obl", "dep")
+ARGUMENTS = ("obj", "nsubj", "nsubj:pass")
+FRAME = frozenset({*ARGUMENTS, "xcomp", "ccomp", "compound:prt", "det", "aux", "compound"})
 
 
 @dataclass
@@ -23,177 +38,119 @@ class Words:
 
     document: np.ndarray  # positions in the list of readings
     token: np.ndarray
-    commanded: np.ndarray  # whether grammar alone takes it for an action
-    lexical: np.ndarray  # slots of features that name the word
-    contextual: np.ndarray  # slots of features that don't, which carry over to verbs never seen
+    lexical: np.ndarray  # slots of all features
+    contextual: np.ndarray  # slots of those that don't name the word, and so carry over to unseen verbs
     features: Features
     relatives: dict[str, np.ndarray]  # the candidate that is its head, or next to it; -1 for none
-    lemma: np.ndarray
+    groups: dict[str, np.ndarray]  # numbers shared by the candidates of a sentence, a lemma or a document
 
 
-def may_be_action(reading: Reading, token: int, verbs: frozenset[int]) -> bool:
-    doc, mood = reading.doc, reading.moods[token]
-    if mood in NEVER_ACTIONS or not doc.word[token][0].isalpha() or not reading.may_act(token):
-        return False
-    if doc.upos[token] == "VERB" or mood is not Mood.NONE:
-        return True
-    if doc.upos[token] not in OPEN_CLASSES:
-        return False
-    return (
-        code(doc.word[token]) in verbs
-        or doc.word[token].endswith("ed")
-        or doc.neighbour(token, -1) in ("", "then")
-    )
+def describe_words(readings: list[Reading], verbs: frozenset[int]) -> Words | None:
+    """The candidates of all the documents, or None if no word could be an action."""
+    chosen = [(n, token) for n, reading in enumerate(readings) for token in candidate_words(reading, verbs)]
+    if not chosen:
+        return None
+    commands = [set(commanded(reading)) for reading in readings]
+    features = columns([_measures(readings[n], token, token in commands[n]) for n, token in chosen])
+    document, token = np.array(chosen).T
+    sizes = np.cumsum([0, *(len(reading.doc) for reading in readings)])
+    rows = sizes[document] + token
+    before, after, to_head = (features[name].astype(int) for name in ("before", "after", "to_head"))
+    places = {str(d): np.where((before >= -d) & (after >= d), rows + d, -1) for d in WINDOW}
+    places |= {"head": np.where(to_head == 0, -1, rows + to_head), "opener": rows - before}
 
-
-def describe_words(readings: list[Reading], verbs: frozenset[int]) -> Words:
-    """`verbs` holds the hashes of words that were actions in training, whatever the parser makes of them."""
-    docs = [reading.doc for reading in readings]
-    firsts = np.cumsum([0, *map(len, docs)])
-    chosen = [
-        (number, token)
-        for number, reading in enumerate(readings)
-        for token, upos in enumerate(reading.doc.upos)
-        if upos in OPEN_CLASSES and may_be_action(reading, token, verbs)
+    described = [_descriptions(readings[n], token) for n, token in chosen]
+    values = {name: codes(row[name] for row in described) for name in described[0]} | {"first": before == 0}
+    for name, column in _token_columns([reading.doc for reading in readings]).items():
+        values |= {name: column[rows]} | {f"{place}.{name}": column[at] for place, at in places.items()}
+    contextual = slots(CONTEXTUAL, values)
+    # The words on either side as two bags: quantities and units mark a step rather than advice.
+    bags = [
+        slots(side, {side: values[f"{d}.word"]}) for d in WINDOW for side in ["left" if d < 0 else "right"]
     ]
-    document, token = np.array(chosen, int).reshape(-1, 2).T
-    rows = firsts[document] + token
-    # One more entry at the end of each column stands for "no such word".
-    word, lemma, xpos, deprel = (
-        codes(chain(*(getattr(doc, name) for doc in docs), [""]))
-        for name in ("word", "lemma", "xpos", "deprel")
-    )
-    spans = [docs[number].sentence_of(at) for number, at in chosen]
-    before = token - np.array([span.start for span in spans], int)
-    after = np.array([span.stop for span in spans], int) - token - 1
-    heads = np.array([docs[number].head[at] for number, at in chosen], int)
-    head = np.where(heads < 0, -1, firsts[document] + heads)
-    near = {d: np.where((before >= -d) & (after >= d), rows + d, -1) for d in (-3, -2, -1, 1, 2, 3)}
-    opener = rows - before
 
-    described = [_described(readings[number], at) for number, at in chosen]
-    mood, intro, frame, thing, suffix, shape, auxiliary, head_mood = (
-        codes(row[n] for row in described) for n in range(8)
-    )
-    w, lem, tag, rel = word[rows], lemma[rows], xpos[rows], deprel[rows]
-    contextual = [
-        (mood,), (mood, tag, rel), (mood, intro), (tag, frame), (mood, head_mood, rel), (suffix, tag), (shape, tag, before == 0),
-        (auxiliary, tag), (lemma[head], rel, tag), (lemma[head], intro), (xpos[head], rel, tag), (deprel[head], rel, mood),
-        (word[near[-1]], tag), (word[near[1]], tag), (word[near[-1]], suffix), (word[near[-2]], word[near[-1]]), (word[near[1]], word[near[2]]),
-        (word[near[-2]], tag), (word[near[2]], tag), (xpos[near[-1]], tag, xpos[near[1]]), (xpos[near[-2]], xpos[near[-1]], tag),
-        (tag, xpos[near[1]], xpos[near[2]]), (word[near[-1]], xpos[near[1]]), (word[near[-1]], word[near[1]]), (word[opener], mood), (thing, mood),
-        (xpos[near[-3]], xpos[near[-2]], word[near[-1]]),
-    ]  # fmt: skip
-    lexical = [
-        (w,), (lem,), (w, tag), (lem, mood), (w, rel), (w, shape), (w, word[near[-1]]), (w, word[near[1]]), (w, xpos[near[-1]]), (w, xpos[near[1]]),
-        (lem, thing), (lem, lemma[head]), (lem, frame), (lem, intro),
-    ]  # fmt: skip
-    table = slots(contextual + lexical)
+    features |= {f"mood_{m.name}": values["mood"] == code(m) for m in Mood if m not in NEVER_ACTIONS}
+    features |= {f"tag_{tag}": values["xpos"] == code(tag) for tag in TAGS}
+    features |= {f"as_{deprel}": values["deprel"] == code(deprel) for deprel in RELATIONS}
+    commands_in = np.bincount(document, features["commanded"])
+    features["document_commands"] = commands_in[document] / np.bincount(document)[document]
 
-    by_rule = {(number, at) for number, reading in enumerate(readings) for at in commanded(reading)}
-    is_commanded = np.array([pair in by_rule for pair in chosen], bool)
-    measured = np.array([_measured(readings[number], at) for number, at in chosen], float).reshape(
-        -1, len(MEASURES)
-    )
-    features = dict(zip(MEASURES, measured.T, strict=True))
-    features |= {
-        "before": before,
-        "after": after,
-        "commanded": is_commanded,
-        "head_distance": np.where(heads < 0, 0, heads - token),
-    }
-    features |= {f"mood_{m.name}": mood == code(m) for m in Mood if m not in NEVER_ACTIONS}
-    features |= {f"tag_{name}": tag == code(name) for name in TAGS}
-    features |= {f"as_{name}": rel == code(name) for name in RELATIONS}
-    features["document_commands"] = (
-        np.bincount(document, is_commanded) / np.maximum(np.bincount(document), 1)
-    )[document]
-
-    position = np.full(firsts[-1] + 1, -1)
-    position[rows] = np.arange(len(rows))
-    number, same = np.arange(len(rows)), opener[1:] == opener[:-1]
-    relatives = {"head": position[head], "left": position[near[-1]], "right": position[near[1]]}
-    relatives["earlier"] = np.where(np.append(False, same)[: len(rows)], number - 1, -1)
-    relatives["later"] = np.where(np.append(same, False)[: len(rows)], number + 1, -1)
-    features["sentence"] = opener
-    return Words(document, token, is_commanded, table, table[:, : len(contextual)], features, relatives, lem)
+    candidate = np.full(sizes[-1] + 1, -1)
+    candidate[rows] = number = np.arange(len(rows))
+    relatives = {name: candidate[places[name]] for name in ("head", "-1", "1")}
+    relatives["earlier"] = np.where(np.diff(places["opener"], prepend=-1) == 0, number - 1, -1)
+    relatives["later"] = np.where(np.diff(places["opener"], append=-1) == 0, number + 1, -1)
+    keys = {"sentence": places["opener"], "lemma": values["lemma"].astype(int) + (document << 33)}
+    groups = {name: np.unique(key, return_inverse=True)[1] for name, key in keys.items()}
+    lexical = np.hstack([contextual, slots(LEXICAL, values), *bags])
+    return Words(document, token, lexical, contextual, features, relatives, groups | {"document": document})
 
 
-def _described(reading: Reading, token: int) -> tuple[str, ...]:
+def _token_columns(docs: list[Document]) -> dict[str, np.ndarray]:
+    """Hashes of every token's word, lemma and tags. One more entry at the end stands for "no such word"."""
+    texts = {name: chain(*(getattr(doc, name) for doc in docs)) for name in ("lemma", "xpos", "deprel")}
+    texts["word"] = chain("0" if word[0].isdigit() else word for doc in docs for word in doc.word)
+    return {name: codes(chain(column, [""])) for name, column in texts.items()}
+
+
+def _descriptions(reading: Reading, token: int) -> dict[str, str]:
     doc, children = reading.doc, reading.doc.children[token]
-    core = ("obj", "nsubj", "nsubj:pass", "xcomp", "ccomp", "compound:prt", "det", "aux", "compound")
-    frame = " ".join(sorted({doc.deprel[child] for child in children if doc.deprel[child] in core}))
-    thing = next((doc.lemma[child] for child in children if doc.deprel[child] in core[:3]), "")
-    auxiliary = " ".join(doc.word[child] for child in children if doc.deprel[child].startswith("aux"))
-    head_mood = reading.moods[doc.head[token]] if doc.head[token] >= 0 else "root"
-    shape = "X" if doc.form[token][0].isupper() else "x"
-    return (
-        reading.moods[token],
-        doc.introducer(token),
-        frame,
-        thing,
-        doc.word[token][-3:],
-        shape,
-        auxiliary,
-        head_mood,
-    )
+    return {
+        "mood": reading.moods[token],
+        "head.mood": reading.moods[doc.head[token]] if doc.head[token] >= 0 else "root",
+        "introducer": doc.introducer(token),
+        "frame": " ".join(sorted(FRAME.intersection([doc.deprel[child] for child in children]))),
+        "thing": " ".join([doc.lemma[child] for child in children if doc.deprel[child] in ARGUMENTS][:1]),
+        "auxiliary": " ".join([doc.word[child] for child in doc.dependents(token, "aux", "aux:pass")]),
+        "suffix": doc.word[token][-3:],
+        "shape": "X" if doc.form[token][0].isupper() else "x",
+    }
 
 
-MEASURES = (
-    "bracketed",
-    "capital",
-    "opens_clause",
-    "has_object",
-    "dependents",
-    "instruction",
-    "warning",
-    "place",
-    "into_block",
-    "depth",
-    "numbers",
-    "conditional",
-    "stopped",
-)
-
-
-def _measured(reading: Reading, token: int) -> tuple[float, ...]:
+def _measures(reading: Reading, token: int, is_commanded: bool) -> dict[str, float]:
     doc = reading.doc
     sentence, block = doc.sentence_of(token), reading.blocks[doc.block[token]]
     opening = doc.word[max(sentence.start, token - 40) : token]
     depth, above = 0, doc.head[token]
     while above >= 0 and depth < 6:
         depth, above = depth + 1, doc.head[above]
-    return (
-        opening.count("(") > opening.count(")"),
-        doc.form[token][0].isupper(),
-        opens_clause(doc, token),
-        bool(doc.dependents(token, "obj")),
-        len(doc.children[token]),
-        block.role is Role.INSTRUCTION,
-        block.role is Role.WARNING,
-        token / len(doc),
-        doc.sentence[token] - doc.sentence[block.tokens.start],
-        depth,
-        doc.upos[token : min(token + 12, sentence.stop)].count("NUM"),
-        "if" in opening,
-        doc.word[sentence[-1]] == ".",
-    )
+    return {
+        "commanded": is_commanded,
+        "certain": is_commanded and is_certain(reading, token),
+        "doubt": 0 if is_commanded else doubt_of(reading, token),
+        "before": token - sentence.start,
+        "after": sentence[-1] - token,
+        "to_head": doc.head[token] - token if depth else 0,
+        "depth": depth,
+        "bracketed": opening.count("(") > opening.count(")"),
+        "capital": doc.form[token][0].isupper(),
+        "opens_clause": opens_clause(doc, token),
+        "has_object": bool(doc.dependents(token, "obj")),
+        "dependents": len(doc.children[token]),
+        "instruction": block.role is Role.INSTRUCTION,
+        "warning": block.role is Role.WARNING,
+        "place": token / len(doc),
+        "into_block": doc.sentence[token] - doc.sentence[block.tokens.start],
+        "numbers": doc.upos[token : min(token + 12, sentence.stop)].count("NUM"),
+        "conditional": "if" in opening,
+        "stopped": doc.word[sentence[-1]] == ".",
+        "known_verb": can_command(doc.word[token]),
+        "known_thing": doc.word[token] in THINGS,
+        "after_colon": ":" in opening,
+        "before_colon": ":" in doc.word[token : min(token + 6, sentence.stop)],
+        "letters": doc.word[token].isalpha(),
+        "hyphenated": (doc.neighbour(token, 1) == "-") + 2 * (doc.neighbour(token, -1) == "-"),
+        "sentences_before": min(doc.sentence[token], 60),
+        "sentences_after": min(doc.sentence[-1] - doc.sentence[token], 60),
+    }
 
 
 def with_scores(words: Words, lexical: np.ndarray, contextual: np.ndarray, styles: np.ndarray) -> Features:
     """The trees' features: the linear scores of the word, its relatives, its sentence and its document."""
-    features = words.features | {
-        "lexical": lexical,
-        "contextual": contextual,
-        "word_effect": lexical - contextual,
-    }
+    features = words.features | {"lexical": lexical, "contextual": contextual, "word": lexical - contextual}
     padded, chance = np.append(lexical, np.nan), sigmoid(lexical)
-    features |= {f"{name}_score": padded[rows] for name, rows in words.relatives.items()}
-    sentence = np.unique(features.pop("sentence"), return_inverse=True)[1]
-    same_word = np.unique(
-        words.lemma + words.document.astype(np.uint64) * np.uint64(1 << 33), return_inverse=True
-    )[1]
-    for name, groups in (("sentence", sentence), ("lemma", same_word), ("document", words.document)):
+    features |= {f"score_{name}": padded[rows] for name, rows in words.relatives.items()}
+    for name, groups in words.groups.items():
         others = np.bincount(groups, chance)[groups] - chance
         features[f"{name}_mean"] = logit((others + 0.25) / (np.bincount(groups)[groups] - 0.5))
         if name == "sentence":

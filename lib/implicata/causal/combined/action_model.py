@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from implicata.base.errors import InputError
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.action_features import Words, describe_words, with_scores
 from implicata.causal.combined.labels import Example
@@ -12,7 +13,7 @@ from implicata.causal.combined.trees import Trees, cross_fit
 
 THRESHOLD = 0.45
 COMMAND = 0.95  # the least probability of a plain command in a text unlike any that the model has met
-PENALTY, ADAPTATION_PENALTY, ROUNDS = 3.0, 6.0, 250
+PENALTY, ADAPTATION_PENALTY, ROUNDS = 7.0, 8.0, 300
 
 
 @dataclass(frozen=True)
@@ -23,60 +24,66 @@ class ActionModel:
     trees: Trees
     adaptation: Linear = field(default_factory=Linear)  # what a small gold corpus has added
 
+    def read(self, readings: list[Reading], styles: np.ndarray) -> list[Reading]:
+        """The documents with their actions. `styles` has one row for each."""
+        words = describe_words(readings, self.verbs)
+        return read_actions(readings, words, self.probabilities(words, styles)) if words else readings
+
     def probabilities(self, words: Words, styles: np.ndarray) -> np.ndarray:
         styles = styles[words.document]
         scores = self.lexical.scores(words.lexical, styles), self.contextual.scores(words.contextual, styles)
-        fitted = trusting_commands(
-            self.trees.probabilities(with_scores(words, *scores, styles)), words, styles
-        )
-        return sigmoid(logit(fitted) + self.adaptation.scores(words.lexical))
+        fitted = self.trees.probabilities(with_scores(words, *scores, styles))
+        return sigmoid(logit(trusting_grammar(fitted, words, styles)) + self.adaptation.scores(words.lexical))
 
 
-def trusting_commands(fitted: np.ndarray, words: Words, styles: np.ndarray) -> np.ndarray:
-    """Lab protocols leave "make sure" and "try" unlabelled, which is no reason to miss them elsewhere."""
-    foreign = 1 - styles.max(axis=1, initial=0)
-    return fitted + foreign * words.commanded * np.maximum(COMMAND - fitted, 0)
+def trusting_grammar(fitted: np.ndarray, words: Words, styles: np.ndarray) -> np.ndarray:
+    """In a foreign text, lean on grammar rather than on the habits of the corpora.
+
+    Lab protocols leave "make sure" and "try" unlabelled and label "is stored": neither suits a manual.
+    """
+    foreign, features = 1 - styles.max(axis=1), words.features
+    trust = np.maximum(features["commanded"] * foreign, features["certain"])
+    doubt = features["doubt"] * np.minimum(2 * foreign, 1)
+    return fitted * (1 - doubt) + trust * np.maximum(COMMAND - fitted, 0)
 
 
 def read_actions(readings: list[Reading], words: Words, probabilities: np.ndarray) -> list[Reading]:
     found: list[dict[int, float]] = [{} for _ in readings]
-    for row in np.flatnonzero(probabilities >= THRESHOLD).tolist():
-        found[words.document[row]][int(words.token[row])] = round(float(probabilities[row]), 3)
+    rows = np.flatnonzero(probabilities >= THRESHOLD)
+    kept = words.document[rows], words.token[rows], probabilities[rows].round(3)
+    for document, token, probability in zip(*(column.tolist() for column in kept), strict=True):
+        found[document][token] = probability
     return [reading.with_actions(actions) for reading, actions in zip(readings, found, strict=True)]
 
 
-def action_labels(examples: list[Example], words: Words) -> np.ndarray:
+def labelled_words(
+    examples: list[Example], known: frozenset[int]
+) -> tuple[frozenset[int], Words, np.ndarray]:
+    """The known verbs with those of the examples, the examples' candidates, and which are gold actions."""
+    verbs = known | {code(e.reading.doc.word[token]) for e in examples for token in e.heads}
+    words = describe_words([example.reading for example in examples], verbs)
+    if not words:
+        raise InputError("No labelled word could be an action: check the offsets in the gold files.")
     pairs = zip(words.document.tolist(), words.token.tolist(), strict=True)
-    return np.array([token in examples[number].heads for number, token in pairs], float)
+    return verbs, words, np.array([token in examples[number].heads for number, token in pairs], float)
 
 
 def fit_actions(
     examples: list[Example], styles: np.ndarray, folds: np.ndarray, *, seed: int
 ) -> tuple[ActionModel, list[Reading]]:
     """The model, and each example as read by a model that has not seen it, for the links to learn from."""
-    readings = [example.reading for example in examples]
-    verbs = action_words(examples)
-    words = describe_words(readings, verbs)
-    labels, styles, folds = action_labels(examples, words), styles[words.document], folds[words.document]
+    verbs, words, labels = labelled_words(examples, frozenset())
+    styles, folds = styles[words.document], folds[words.document]
     lexical, lexical_scores = cross_fit_linear(words.lexical, styles, labels, folds, penalty=PENALTY)
     contextual, contextual_scores = cross_fit_linear(words.contextual, styles, labels, folds, penalty=PENALTY)
     features = with_scores(words, lexical_scores, contextual_scores, styles)
     trees, held_out = cross_fit(features, labels, folds, rounds=ROUNDS, seed=seed)
-    model = ActionModel(verbs, lexical, contextual, trees)
-    return model, read_actions(readings, words, trusting_commands(held_out, words, styles))
+    readings = read_actions([e.reading for e in examples], words, trusting_grammar(held_out, words, styles))
+    return ActionModel(verbs, lexical, contextual, trees), readings
 
 
-def adapt_actions(
-    model: ActionModel, examples: list[Example], styles: np.ndarray
-) -> tuple[ActionModel, list[Reading]]:
-    readings = [example.reading for example in examples]
-    verbs = model.verbs | action_words(examples)
-    words = describe_words(readings, verbs)
-    labels, before = action_labels(examples, words), model.probabilities(words, styles)
+def adapt_actions(model: ActionModel, examples: list[Example], styles: np.ndarray) -> ActionModel:
+    verbs, words, labels = labelled_words(examples, model.verbs)
+    before = model.probabilities(words, styles)
     correction = fit_correction(words.lexical, labels, before, penalty=ADAPTATION_PENALTY)
-    model = replace(model, verbs=verbs, adaptation=model.adaptation + correction)
-    return model, read_actions(readings, words, model.probabilities(words, styles))
-
-
-def action_words(examples: list[Example]) -> frozenset[int]:
-    return frozenset(code(example.reading.doc.word[token]) for example in examples for token in example.heads)
+    return replace(model, verbs=verbs, adaptation=model.adaptation + correction)

@@ -43,15 +43,14 @@ def graph_features(steps: Steps, pairs: Pairs, chance: np.ndarray) -> Features:
         "effect_outgoing": outgoing[effect],
         "reverse": pairs.lookup(chance, effect, cause),
         "cause_onward": onward[cause],
-        "effect_from_previous": onward[effect - 1],
-        "following_incoming": forward[np.minimum(cause + 1, size - 1)],
+        "effect_from_previous": onward[steps.preceding[effect]],
+        "following_incoming": forward[steps.following[cause]],
         "through_successor": strength[cause] * pairs.lookup(chance, successor[cause], effect),
         "same_successor": strength[effect] * pairs.lookup(chance, cause, successor[effect]),
         "same_predecessor": pairs.lookup(chance, predecessor[cause], effect),
-        "effect_leap": successor[effect] - effect,
-        "cause_leap": cause - predecessor[cause],
     }
-    starts = np.cumsum(np.maximum(1 - forward, 0) * steps.counts["main"])
+    # Whole numbers, so that the sum does not depend on which documents came before.
+    starts = np.cumsum((100 * np.maximum(1 - forward, 0) * steps.counts["main"]).round())
     features["starts_between"] = starts[effect] - starts[cause]
     return features | content_features(steps, pairs, chance)
 
@@ -68,28 +67,29 @@ def content_features(steps: Steps, pairs: Pairs, chance: np.ndarray) -> Features
         length[target] += length[source]
         root[target] = min(root[target], root[source])
     contents, specific, verbs = np.hsplit(held, 3)
-    named = steps.sets["all"][effect]
+    named, previous = steps.sets["all"][effect], steps.preceding[effect]
     unmentioned = ~named_between(steps, pairs)
     # What the effect names may already be in the lot that the step before it left.
-    elsewhere = np.where((effect - 1 != cause)[:, None], contents[effect - 1], np.uint64(0))
+    elsewhere = np.where((previous != cause)[:, None], contents[previous], np.uint64(0))
     features = {
         f"holds_{name}": overlap(contents[cause], steps.sets[name][effect])
-        for name in ("all", "objects", "places", "containers", "definite", "qualifiers", "specific", "names")
+        for name in ("all", "objects", "containers", "definite", "specific")
     }
     features |= {
         "holds_next": overlap(contents[cause] & unmentioned, named),
-        "holds_next_specific": overlap(specific[cause] & unmentioned, steps.sets["specific"][effect]),
+        "changes_subject": (overlap(contents[cause], named) == 0)
+        & (steps.counts["old_objects"][effect] == steps.counts["things"][effect])
+        & (steps.counts["things"][effect] > 0)
+        & (steps.counts["adding"][effect] == 0)
+        & (pairs.features["sentences"] > 0),
         "holds_alone": overlap(contents[cause] & ~elsewhere, named),
         "holds_participle": overlap(verbs[cause], steps.sets["participles"][effect]),
         "held_elsewhere": overlap(elsewhere & ~contents[cause], named),
         "unexplained": overlap(~(elsewhere | contents[cause]), steps.sets["definite"][effect]),
         "contents": overlap(specific[cause], specific[cause]),
-        "other_contents": overlap(specific[effect - 1], specific[effect - 1]),
+        "other_contents": overlap(specific[previous], specific[previous]),
         "branch_length": np.minimum(length[cause], 30),
-        "same_branch": root[effect - 1] <= cause,
+        "same_branch": root[previous] <= cause,
     }
-    for name in ("holds_all", "holds_next", "holds_next_specific"):
-        earlier = np.cumsum((features[name] > 0) & (effect > cause))
-        features[f"{name}_rank"] = earlier - np.append(0, earlier)[np.searchsorted(cause, cause)]
-        features[f"{name}_anywhere"] = np.bincount(cause, features[name] * (effect > cause + 1))[cause]
+    features["held_later"] = np.bincount(cause, features["holds_next"] * (effect > cause + 1))[cause]
     return features

@@ -9,6 +9,7 @@ import numpy as np
 
 from implicata.base.errors import InputError
 from implicata.base.progress import progress
+from implicata.causal.actions.reading import Reading
 from implicata.causal.analysis import CausalAnalysis
 from implicata.causal.combined.action_model import adapt_actions, fit_actions
 from implicata.causal.combined.evidence import SETTINGS, paper_evidence
@@ -57,9 +58,10 @@ def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> list[Example
         evidence = paper_evidence(analysis.tokens, **settings)
         examples = label_documents(analysis.documents, analysis.tokens, events, relations, evidence)
     if not examples:
+        name = analysis.source if isinstance(analysis.source, Path) else "The table"
         raise InputError(
-            f"{analysis.source if isinstance(analysis.source, Path) else 'The table'} has no labelled actions: "
-            "put gold_events.csv and gold_relations.csv beside the documents."
+            f"{name} has no labelled actions: "
+            "put gold_events.csv and gold_relations.csv, with offsets, beside the documents."
         )
     return examples
 
@@ -74,21 +76,25 @@ def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed:
         folds[linked] = np.arange(linked.sum()) % 2
     styles = fit_styles([[example.reading.doc for example in corpus] for corpus in corpora])
     shares = styles.of([example.reading.doc for example in examples])
-    for part in progress(("actions", "links"), "Fitting", 2):
-        if part == "actions":
-            actions, readings = fit_actions(examples, shares, folds, seed=seed)
-        else:
-            examples_read = [
-                replace(e, reading=r) for e, r in zip(examples, readings, strict=True) if e.links
-            ]
-            links = fit_links(examples_read, shares[linked], folds[linked], seed=seed)
+    parts = progress(("actions", "links"), "Fitting")
+    next(parts)
+    actions, readings = fit_actions(examples, shares, folds, seed=seed)
+    next(parts)
+    links = fit_links(with_links(examples, readings), shares[linked], folds[linked], seed=seed)
+    next(parts, None)
     return Weights(styles, actions, links, settings, frozenset(fingerprint(e.text) for e in examples))
 
 
 def adapt_weights(base: Weights, examples: list[Example]) -> Weights:
     shares = base.styles.of([example.reading.doc for example in examples])
-    actions, readings = adapt_actions(base.actions, examples, shares)
-    examples_read = [replace(e, reading=r) for e, r in zip(examples, readings, strict=True) if e.links]
-    links = adapt_links(base.links, examples_read, shares[[bool(example.links) for example in examples]])
+    actions = adapt_actions(base.actions, examples, shares)
+    readings = actions.read([example.reading for example in examples], shares)
+    linked = [bool(example.links) for example in examples]
+    links = adapt_links(base.links, with_links(examples, readings), shares[linked])
     fingerprints = base.fingerprints | {fingerprint(example.text) for example in examples}
     return replace(base, actions=actions, links=links, fingerprints=fingerprints)
+
+
+def with_links(examples: list[Example], readings: list[Reading]) -> list[Example]:
+    """The examples whose links are labelled, each with the actions that the model finds in it."""
+    return [replace(e, reading=reading) for e, reading in zip(examples, readings, strict=True) if e.links]

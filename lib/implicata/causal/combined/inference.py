@@ -8,8 +8,6 @@ import pandas as pd
 from implicata.causal.actions.document import rows_by_document, split_documents, typed_table
 from implicata.causal.actions.events import Actions, tabulate
 from implicata.causal.actions.reading import Reading, read_events
-from implicata.causal.combined.action_features import describe_words
-from implicata.causal.combined.action_model import read_actions
 from implicata.causal.combined.context import LIKELY
 from implicata.causal.combined.labels import EVIDENCE
 from implicata.causal.combined.link_model import candidate_pairs
@@ -28,9 +26,8 @@ MOST_HELD = 60  # things remembered of a mixture, for the reasons
 def fitted_actions(tokens: pd.DataFrame, *, weights: Weights) -> Actions:
     """The actions that the fitted model finds, each with its probability."""
     readings = [Reading.of(doc) for doc in split_documents(tokens)]
-    words = describe_words(readings, weights.actions.verbs)
     styles = weights.styles.of([reading.doc for reading in readings])
-    return tabulate(read_actions(readings, words, weights.actions.probabilities(words, styles)))
+    return tabulate(weights.actions.read(readings, styles))
 
 
 def score_links(
@@ -46,6 +43,7 @@ def score_links(
     steps, pairs = candidate_pairs(readings, flows, stated)
     styles = weights.styles.of([reading.doc for reading in readings])
     pairs, chance = weights.links.probabilities(steps, pairs, styles)
+    chance = chance.round(3)
     rows = []
     for reading, flow, links, scored in zip(
         readings, flows, stated, _by_document(readings, pairs, chance), strict=True

@@ -33,18 +33,16 @@ def label_documents(
     evidence: pd.DataFrame,
 ) -> list[Example]:
     """The documents that have labels. Without gold events, the ends of the gold links are the actions."""
-    spans = {} if events is None else rows_by_document(events.dropna(subset=["start", "end"]), "start", "end")
-    links: dict[str, list[tuple]] = {}
-    if relations is not None:
-        between_events = relations[relations["kind"] == "event-event"]
-        links = rows_by_document(between_events, "cause_start", "cause_end", "effect_start", "effect_end")
+    spans = with_offsets(events, "start", "end")
+    between_events = None if relations is None else relations[relations["kind"] == "event-event"]
+    links = with_offsets(between_events, "cause_start", "cause_end", "effect_start", "effect_end")
     known = rows_by_document(evidence, *EVIDENCE)
     texts = dict(zip(documents["doc_id"], documents["text"], strict=True))
     found = []
     for doc in split_documents(tokens):
         pairs = [(link[:2], link[2:]) for link in links.get(doc.doc_id, ())]
         actions = sorted({*spans.get(doc.doc_id, ()), *(span for pair in pairs for span in pair)})
-        if not actions:
+        if not any(tokens_in(doc, span) for span in actions):
             continue
         reading = Reading.of(doc)
         head = {span: head_word(reading, covered) for span in actions if (covered := tokens_in(doc, span))}
@@ -56,6 +54,13 @@ def label_documents(
             )
         )
     return found
+
+
+def with_offsets(labels: pd.DataFrame | None, *offsets: str) -> dict[str, list[tuple]]:
+    """Labels that are plain word pairs point at no word of the text, so they are left out."""
+    if labels is None:
+        return {}
+    return rows_by_document(labels.reindex(columns=["doc_id", *offsets]).dropna(), *offsets)
 
 
 def tokens_in(doc: Document, span: Span) -> range:

@@ -1,13 +1,14 @@
 """Linear models over hashed words: the lexical half of `combined`."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
 
-SIZE = 1 << 20  # weights in a table
+SLOT_BITS = 20
+SIZE = 1 << SLOT_BITS  # weights in a table
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 STYLE_STRIDE = 7919
 SMALLEST_WEIGHT = 0.004  # smaller ones would only fill the file
@@ -22,15 +23,18 @@ def codes(texts: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(code, texts), np.uint64)
 
 
-def slots(templates: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
-    """One row an example, one column a template: the slot of the weight for that combination of values."""
-    table = np.empty((len(templates), len(templates[0][0])), np.int32)
-    for number, parts in enumerate(templates):
-        mixed = np.full(table.shape[1], number + 1, np.uint64) * MIXER
-        for part in parts:
-            mixed = (mixed ^ mixed >> np.uint64(29) ^ part.astype(np.uint64)) * MIXER
-        table[number] = mixed >> np.uint64(44)
-    return table.T
+def slots(templates: str, values: Mapping[str, np.ndarray]) -> np.ndarray:
+    """One row an example, one column a template: the slot of the weight for that combination of values.
+
+    Commas separate the templates, each of which names some of the columns in `values`.
+    """
+    table = []
+    for names in map(str.split, templates.split(",")):
+        mixed = np.array([code(" ".join(names))], np.uint64) * MIXER
+        for name in names:
+            mixed = (mixed ^ mixed >> np.uint64(29) ^ values[name].astype(np.uint64)) * MIXER
+        table.append((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32))
+    return np.stack(table, axis=1)
 
 
 def sigmoid(scores: np.ndarray) -> np.ndarray:
@@ -90,7 +94,7 @@ def fit_linear(
     design = csr_array(
         (np.ones(features.size, np.float32), column[features].ravel(), pointers), (len(features), len(used))
     )
-    parts = [(slice(None), design, np.float32(1))]
+    parts: list[tuple] = [(slice(None), design, np.float32(1))]
     for share in styles.T:
         rows = np.flatnonzero(share)
         parts.append((rows, design[rows], share[rows].astype(np.float32)))

@@ -29,13 +29,14 @@ from implicata.causal.combined.pairs import (
     pair_features,
     propose_pairs,
 )
+from implicata.causal.combined.priors import overruled
 from implicata.causal.combined.steps import Steps, describe_steps
 from implicata.causal.combined.trees import Features, Trees, fit_trees
 from implicata.causal.flow.links import Link
 from implicata.causal.flow.lots import follow_things
 
 HOPELESS = 0.004
-PENALTY, ADAPTATION_PENALTY, ROUNDS = 6.0, 30.0, 300
+PENALTY, ADAPTATION_PENALTY, ROUNDS = 14.0, 30.0, 300
 
 
 @dataclass(frozen=True)
@@ -43,24 +44,34 @@ class LinkModel:
     coarse: Linear
     lexical: Linear
     trees: Trees
+    threaded: int  # the style whose links follow things most and the text's order least; foreign texts get it
     adaptation: Linear = field(default_factory=Linear)  # what a small gold corpus has added
 
     def probabilities(self, steps: Steps, pairs: Pairs, styles: np.ndarray) -> tuple[Pairs, np.ndarray]:
         """The pairs that are not hopeless, and the probability of each."""
+        foreign, styles = 1 - styles.max(axis=1), styles.copy()
+        styles[:, self.threaded] += foreign
         pairs = hopeful(self.coarse, steps, pairs, styles)
         if not len(pairs):
             return pairs, np.zeros(0)
         styles = styles[steps.document[pairs.cause]]
         table = lexical_slots(steps, pairs)
-        chance = self.trees.probabilities(
-            tree_features(steps, pairs, self.lexical.scores(table, styles), styles)
+        features = tree_features(steps, pairs, self.lexical.scores(table, styles), styles)
+        chance = overruled(
+            self.trees.probabilities(features),
+            steps,
+            pairs,
+            foreign=foreign[steps.document[pairs.cause]],
+            threaded=styles[:, self.threaded],
+            changes_subject=features["changes_subject"],
         )
         return pairs, sigmoid(logit(chance) + self.adaptation.scores(table))
 
 
 def hopeful(coarse: Linear, steps: Steps, pairs: Pairs, styles: np.ndarray) -> Pairs:
     scores = coarse.scores(coarse_slots(steps, pairs), styles[steps.document[pairs.cause]])
-    return pairs.only((softmax(scores, pairs.cause) >= HOPELESS) | (pairs.features["flow"] > 0))
+    proposed = (pairs.features["flow"] > 0) | (pairs.features["host"] > 0)
+    return pairs.only((softmax(scores, pairs.cause) >= HOPELESS) | proposed)
 
 
 def tree_features(steps: Steps, pairs: Pairs, scores: np.ndarray, styles: np.ndarray) -> Features:
@@ -74,13 +85,16 @@ def candidate_pairs(
     readings: list[Reading], flows: list[list[Link]], evidence: list[list[tuple]]
 ) -> tuple[Steps, Pairs]:
     """The actions and their possible links, with what flow, Granger and the patterns say of each."""
-    known: Known = {"flow": {}, "granger": {}, "patterns": {}}
+    known: Known = {"flow": {}, "flow_confidence": {}, "granger": {}, "patterns": {}}
     first = 0
     for reading, flow, links in zip(readings, flows, evidence, strict=True):
         row = {reading.doc.start[action.token]: first + action.number for action in reading.actions}
         start = reading.doc.start
-        proposed = [
+        proposed: list[tuple] = [
             ("flow", start[link.cause], start[link.effect], FLOW_RULES.index(link.rule)) for link in flow
+        ]
+        proposed += [
+            ("flow_confidence", start[link.cause], start[link.effect], link.confidence) for link in flow
         ]
         for method, cause, effect, value, *_ in (*proposed, *links):
             if cause in row and effect in row and cause != effect:
@@ -122,7 +136,9 @@ def fit_links(examples: list[Example], styles: np.ndarray, folds: np.ndarray, *,
     trees = fit_trees(
         tree_features(steps, pairs, scores, styles[documents]), labels, rounds=ROUNDS, seed=seed
     )
-    return LinkModel(coarse, lexical, trees)
+    gold_styles, leaps = styles[documents] * labels[:, None], pairs.features["distance"] != 1
+    threaded = np.argmax(leaps @ gold_styles / (gold_styles.sum(axis=0) + 1))
+    return LinkModel(coarse, lexical, trees, int(threaded))
 
 
 def adapt_links(model: LinkModel, examples: list[Example], styles: np.ndarray) -> LinkModel:

@@ -1,5 +1,6 @@
 """Candidate links between actions, and the evidence for each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +11,27 @@ from implicata.causal.combined.trees import Features, rows_of
 
 BEHIND, AHEAD = 4, 24  # actions; beyond these only the flow method proposes links
 FLOW_RULES = ("", "thing", "renamed", "carried", "added", "clause", "named", "next")
-COMPARED = (
-    ("all", "all"), ("objects", "objects"), ("objects", "places"), ("places", "objects"), ("places", "places"),
-    ("objects", "others"), ("containers", "containers"), ("all", "definite"), ("all", "qualifiers"),
-    ("specific", "specific"), ("verb", "participles"), ("names", "names"), ("verb", "verb"),
-)  # fmt: skip
+# Which of the cause's sets of things is compared with which of the effect's.
+COMPARED = [
+    tuple(pair.split("-"))
+    for pair in """all-all objects-objects objects-places places-objects places-places objects-others
+    containers-containers all-definite all-qualifiers specific-specific verb-participles names-names
+    verb-verb""".split()
+]
+COARSE = """
+    distance main, flow reach, next_shared main, host a.mood reach, b.mood reach, a.lemma reach,
+    b.lemma reach, ends sentences reach, b.novelty reach, branches reach ends"""
+LEXICAL = """
+    a.lemma b.lemma, a.lemma b.lemma reach, a.object b.object, a.object b.place, a.place b.object,
+    a.place b.place, a.lemma b.object, a.lemma b.place, a.object b.lemma, a.last b.lemma, a.mood b.mood near,
+    a.deprel b.deprel near parent, a.word host near, b.word host near, a.lemma shared reach,
+    b.lemma shared reach, b.lemma b.frame reach, b.lemma b.novelty reach, a.lemma a.object reach,
+    b.lemma b.object reach, a.before a.mood near, b.before b.mood near, n.lemma n.frame reach, n.opener reach,
+    n.novelty reach, b.lemma b.after reach, b.object shared, b.place shared, granger reach, patterns near,
+    alternative near, flow a.mood b.mood, a.verb near, a.object near, a.place near, a.frame near,
+    a.opener near, a.novelty near, b.verb near, b.object near, b.place near, b.frame near, b.opener near,
+    b.novelty near"""
+OF_NEIGHBOURS = ("probability", "main", "turns_aside", "all_new", "fresh_container", "adding", "modifier")
 Known = dict[str, dict[tuple[int, int], float]]  # for each other method, a value for pairs of rows
 
 
@@ -56,11 +73,11 @@ def propose_pairs(steps: Steps, known: Known) -> Pairs:
     cause, effect = keys >> 32, keys & 0xFFFFFFFF
 
     features: Features = {"distance": effect - cause}
-    for name, pairs in known.items():
+    for name, values in known.items():
         features[name] = np.zeros(len(keys))
         at = np.searchsorted(keys, given[name])
         found = np.append(keys, -1)[at] == given[name]
-        features[name][at[found]] = np.array(list(pairs.values()))[found]
+        features[name][at[found]] = np.array(list(values.values()))[found]
     features |= {name: place[effect] - place[cause] for name, place in steps.places.items()}
     for name, relative in (
         ("host", steps.host),
@@ -93,68 +110,45 @@ def bucket(values: np.ndarray, *edges: float) -> np.ndarray:
     return np.searchsorted(edges, values, side="right")
 
 
+def template_values(steps: Steps, pairs: Pairs, names: Iterable[str]) -> Features:
+    """The columns that the templates name: `a` is the cause, `b` the effect, `n` the action after `a`."""
+    f, counts = pairs.features, steps.counts
+    reach = bucket(f["distance"], 0, 2) + 3 * (f["main_between"] > 1)
+    values = {name: f[name] for name in ("flow", "host", "parent", "patterns", "alternative")}
+    values |= {f"{a}_{b}": np.minimum(f[f"{a}_{b}"], 2) for a, b in COMPARED}
+    for side, rows in (("a", pairs.cause), ("b", pairs.effect), ("n", steps.following[pairs.cause])):
+        values |= {f"{side}.{name}": steps.words[name][rows] for name in names}
+    return values | {
+        "reach": reach,
+        "near": reach + 8 * (f["sentences"] == 0),
+        "distance": bucket(f["distance"], -2, -1, 0, 2, 3, 4, 6, 9, 14),
+        "main": bucket(f["main_between"], 0, 1, 2, 3, 5),
+        "sentences": bucket(f["sentences"], 0, 1, 2, 3),
+        "shared": (f["all_all"] > 0) + 1 * (f["next_all"] > 0),
+        "next_shared": np.minimum(f["next_all"], 2) + 3 * (f["all_all"] > 0),
+        "ends": counts["ends_sentence"][pairs.cause] + 2 * counts["ends_block"][pairs.cause],
+        "branches": bucket(f["turns_aside_between"] + f["fresh_container_between"], 1, 2),
+        "granger": f["granger"] > 0,
+    }
+
+
 def coarse_slots(steps: Steps, pairs: Pairs) -> np.ndarray:
     """A few features, enough to tell which pairs deserve the rest."""
-    f, cause, effect = pairs.features, pairs.cause, pairs.effect
-    distance = bucket(f["distance"], -2, -1, 0, 2, 3, 4, 6, 9, 14)
-    main = bucket(f["main_between"], 0, 1, 2, 3, 5)
-    reach = bucket(f["distance"], 0, 2) + 3 * (f["main_between"] > 1)
-    shared = np.minimum(f["next_all"], 2) + 3 * (f["all_all"] > 0)
-    mood, lemma = steps.words["mood"], steps.words["lemma"]
-    ends = steps.counts["ends_sentence"][cause] + 2 * steps.counts["ends_block"][cause]
-    return slots(
-        [
-            (distance, main), (f["flow"], reach), (shared, main), (f["host"], mood[cause], reach), (mood[effect], reach), (lemma[cause], reach),
-            (lemma[effect], reach), (ends, bucket(f["sentences"], 0, 1, 2, 3), reach), (steps.words["novelty"][effect], reach),
-            (bucket(f["turns_aside_between"] + f["fresh_container_between"], 1, 2), reach, ends),
-        ]
-    )  # fmt: skip
+    return slots(COARSE, template_values(steps, pairs, ("lemma", "mood", "novelty")))
 
 
 def lexical_slots(steps: Steps, pairs: Pairs) -> np.ndarray:
-    f = pairs.features
-    a, b = (
-        {name: column[rows] for name, column in steps.words.items()} for rows in (pairs.cause, pairs.effect)
-    )
-    n = {name: column[np.minimum(pairs.cause + 1, len(steps) - 1)] for name, column in steps.words.items()}
-    reach = bucket(f["distance"], 0, 2) + 3 * (f["main_between"] > 1)
-    near = reach + 8 * (f["sentences"] == 0)
-    shared = (f["all_all"] > 0) + 1 * (f["next_all"] > 0)
-    templates = [
-        (a["lemma"], b["lemma"]), (a["lemma"], b["lemma"], reach), (a["object"], b["object"]), (a["object"], b["place"]),
-        (a["place"], b["object"]), (a["place"], b["place"]), (a["lemma"], b["object"]), (a["lemma"], b["place"]), (a["object"], b["lemma"]), (a["last"], b["lemma"]),
-        (a["mood"], b["mood"], near), (a["deprel"], b["deprel"], near, f["parent"]), (a["word"], f["host"], near), (b["word"], f["host"], near),
-        (b["lemma"], shared, reach), (a["lemma"], shared, reach), (b["lemma"], b["frame"], reach), (b["lemma"], b["novelty"], reach),
-        (b["lemma"], b["object"], reach), (a["lemma"], a["object"], reach), (b["before"], b["mood"], near), (a["before"], a["mood"], near),
-        (n["lemma"], n["frame"], reach), (n["opener"], reach), (n["novelty"], reach), (b["lemma"], b["after"], reach), (b["object"], shared), (b["place"], shared),
-        (f["granger"] > 0, reach), (f["patterns"], near), (f["alternative"], near), (f["flow"], b["mood"], a["mood"]),
-    ]  # fmt: skip
-    for side in (a, b):
-        templates += [
-            (side[name], near) for name in ("verb", "object", "place", "frame", "opener", "novelty")
-        ]
-    templates += [(np.minimum(f[f"{first}_{second}"], 2), reach) for first, second in COMPARED]
-    return np.hstack([coarse_slots(steps, pairs), slots(templates)])
+    templates = [COARSE, LEXICAL, *(f"{a}_{b} reach" for a, b in COMPARED)]
+    return slots(",".join(templates), template_values(steps, pairs, list(steps.words)))
 
 
 def pair_features(steps: Steps, pairs: Pairs) -> Features:
-    """The pair's own evidence, with that of its two actions and of the action after the cause."""
+    """The pair's own evidence, with that of its two actions and of their neighbours."""
     features = dict(pairs.features)
-    following = np.minimum(pairs.cause + 1, len(steps) - 1)
     for name, column in steps.counts.items():
         features |= {f"cause_{name}": column[pairs.cause], f"effect_{name}": column[pairs.effect]}
-    for name in (
-        "probability",
-        "main",
-        "turns_aside",
-        "all_new",
-        "fresh_container",
-        "objects",
-        "adding",
-        "modifier",
-        "has_alternative",
-    ):
-        features[f"following_{name}"] = steps.counts[name][following]
-    features["preceding_probability"] = steps.counts["probability"][pairs.effect - 1]
-    features["preceding_main"] = steps.counts["main"][pairs.effect - 1]
+    for name in OF_NEIGHBOURS:
+        features[f"following_{name}"] = steps.counts[name][steps.following[pairs.cause]]
+    for name in OF_NEIGHBOURS[:2]:
+        features[f"preceding_{name}"] = steps.counts[name][steps.preceding[pairs.effect]]
     return features

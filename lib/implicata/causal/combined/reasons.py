@@ -7,13 +7,17 @@ from implicata.causal.actions.things import Part, Thing, wording
 def explain(
     reading: Reading, cause: Action, effect: Action, *, flow: str, held: set[str], pattern: str, granger: bool
 ) -> str:
-    """`flow` and `pattern` are those methods' reasons, if any; `held` is what has gone into the cause's result."""
+    """`flow` and `pattern` are those methods' reasons, if any; `held` is what the cause's result holds."""
     doc = reading.doc
     if clause := clause_reason(reading, cause, effect):
         return clause
     named = [thing for thing in effect.things if thing.is_named]
     for thing in sorted(named, key=lambda thing: thing.part is Part.MENTION):
         if any(other.is_named and other.matches(thing) for other in cause.things):
+            return f"both handle the {wording(doc, thing)}"
+    pronouns = [thing for thing in effect.things if thing.origin == "pronoun"]
+    for thing in pronouns:
+        if any(other.token == thing.token for other in cause.things):
             return f"both handle the {wording(doc, thing)}"
     if flow:
         return flow

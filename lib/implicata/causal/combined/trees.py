@@ -10,9 +10,10 @@ Features = dict[str, np.ndarray]
 SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.05,
-    "num_leaves": 24,
+    "num_leaves": 31,
+    "extra_trees": True,
     "min_data_in_leaf": 30,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.5,
     "lambda_l2": 10.0,
     "max_bin": 63,
     "num_threads": 1,
@@ -48,6 +49,12 @@ def fit_trees(features: Features, labels: np.ndarray, *, rounds: int, seed: int,
 
     data = lightgbm.Dataset(matrix(features, list(features)), labels, feature_name=list(features))
     return Trees(lightgbm.train(SETTINGS | settings | {"seed": seed}, data, rounds).model_to_string())
+
+
+def columns(rows: list[dict[str, float]]) -> Features:
+    """Rows that all have the same keys, as columns."""
+    table = np.array([list(row.values()) for row in rows], np.float32)
+    return dict(zip(rows[0], np.ascontiguousarray(table.T), strict=True))
 
 
 def rows_of(features: Features, rows: np.ndarray) -> Features:

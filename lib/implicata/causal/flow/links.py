@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from implicata.causal.actions.document import Document
 
+# No public corpus labels states, so the confidences of their links are judgements, not measurements.
+STATED, INFERRED = 0.9, 0.6
+
 
 class Link(NamedTuple):
     cause: int  # tokens

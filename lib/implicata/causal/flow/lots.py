@@ -4,47 +4,34 @@ Things that an action brings together form a *lot*: once the eggs are beaten int
 done to the eggs, the butter, their bowl, "it" or "the batter" is done to the whole lot.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import groupby, pairwise
 
-from implicata.causal.actions.blocks import Role
-from implicata.causal.actions.moods import Mood, words
+from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Action, Reading
 from implicata.causal.actions.things import Part, Thing, wording
+from implicata.causal.flow import kinds
 from implicata.causal.flow.links import Link
 
-MIXTURES = words(
-    "mixture mix batter dough sauce paste soup stew filling topping dressing marinade glaze icing custard "
-    "syrup salad cake loaf pastry ingredient content liquid solution suspension reaction sample supernatant "
-    "pellet lysate assembly"
-)
-CONTAINERS = words(
-    "bowl pan saucepan pot skillet wok dish tin tray sheet plate jug jar casserole mould blender processor "
-    "mixer oven tube flask beaker bottle vial well column bag container bucket tank rack cup glass mug"
-)
-# Used in small amounts from a larger stock, so two mentions are seldom the same portion.
-STAPLES = words("water salt pepper oil butter sugar heat ice buffer ethanol")
-ADDING = words("add pour sprinkle season top drizzle scatter spread spoon return garnish apply cover brush")
-STARTING = words("preheat")
-NEW = words("a an another separate new clean fresh second")
-ASIDE = words("meanwhile meantime separately")
 LOOK_BACK = 60  # actions; a thing that is named again after more than this is taken afresh
+RECENT = 12  # lots, or mentions of one noun, that are searched for a match
 # How often each rule's links were right on the development documents.
 PRECISION = {
-    "thing": 0.55,
-    "renamed": 0.6,
-    "carried": 0.7,
-    "added": 0.65,
-    "clause": 0.6,
-    "named": 0.5,
-    "next": 0.5,
+    "thing": 0.8,
+    "renamed": 0.7,
+    "carried": 0.85,
+    "added": 0.9,
+    "clause": 0.7,
+    "named": 0.7,
+    "next": 0.65,
 }
+DISTANT = 0.4  # for a shared thing with other steps in between
 
 
 @dataclass(eq=False)
 class Lot:
     last: list[Action]  # several where they are alternatives
     size: int = 0
-    aside: bool = False
     merged_into: "Lot | None" = None
 
     def current(self) -> "Lot":
@@ -56,153 +43,157 @@ class Lot:
         return lot
 
 
-@dataclass
-class Bench:
-    """What one procedure has handled so far."""
-
-    seen: dict[str, list[tuple[Thing, Lot, int]]] = field(default_factory=dict)
-    recent: list[Lot] = field(default_factory=list)
-
-    def lot_of(self, thing: Thing, now: int) -> Lot | None:
-        for noun in (thing.noun, *thing.qualifiers[-1:]) if thing.noun in MIXTURES else (thing.noun,):
-            for earlier, lot, when in reversed(self.seen.get(noun, [])[-8:]):
-                named = noun != thing.noun or earlier.matches(thing)
-                if named and now - when <= LOOK_BACK:
-                    return lot.current()
-        return None
-
-    def latest_mixture(self) -> Lot | None:
-        lots = (lot.current() for lot in reversed(self.recent[-12:]))
-        return next((lot for lot in lots if lot.size > 1), None)
-
-    def focus(self) -> Lot | None:
-        return self.recent[-1].current() if self.recent else None
+Inputs = dict[Lot, tuple[str, str]]  # the lots that an action takes up, each with its rule and reason
 
 
 def follow_things(reading: Reading) -> list[Link]:
     links: list[Link] = []
-    bench, procedure = Bench(), -1
-    waiting: dict[int, list[tuple[Lot, Action]]] = {}  # what participles have prepared for their hosts
-    made: dict[str, Action] = {}  # the last action under a heading that is a thing's name, such as "Pastry"
-    names = product_names(reading)
-    inputs: dict[int, dict[Lot, tuple[str, str]]] = {}
-    causes: dict[int, list[Link]] = {}
-    for action in reading.in_order:
-        if action.block.procedure != procedure:
-            bench, procedure = Bench(), action.block.procedure
-        if action.alternative in causes and bench.recent:
-            links += [link._replace(effect=action.token) for link in causes[action.alternative]]
-            bench.recent[-1].current().last.append(action)
-            continue
-        used = inputs[action.number] = lots_used(reading, bench, action)
-        for lot, modifier in waiting.pop(action.number, ()):
-            noun = wording(reading.doc, modifier.objects[0]) if modifier.objects else "thing"
-            used[lot.current()] = "clause", f"uses the {noun} once {reading.doc.word[modifier.token]}"
-        found = [
-            Link(cause.token, action.token, rule, reason, PRECISION[rule])
-            for lot, (rule, reason) in used.items()
-            for cause in lot.last
-        ]
-        for thing in action.things:
-            if thing.noun in made and made[thing.noun].block.procedure != procedure:
-                reason = f"uses the {thing.noun} made above"
-                found.append(
-                    Link(made.pop(thing.noun).token, action.token, "named", reason, PRECISION["named"])
+    products, made = kinds.product_names(reading), dict[str, Action]()
+    for _, actions in groupby(reading.in_order, key=lambda action: action.block.procedure):
+        bench, steps = Bench(reading, products), list(actions)
+        last_of_step: dict[str, Action] = {}
+        for action in steps:
+            bench.carry_out(action)
+            for thing in action.things:
+                if thing.is_named and thing.noun in made:
+                    bench.link(made.pop(thing.noun), action, "named", f"uses the {thing.noun} made above")
+            if action.refers_to and action.refers_to[1] in last_of_step:
+                bench.link(
+                    last_of_step[action.refers_to[1]],
+                    action,
+                    "named",
+                    f"refers to step {action.refers_to[1]}",
                 )
-        links += found
-        causes[action.number] = found
-        lot = merge(bench, action, list(used))
-        if action.mood is Mood.MODIFIER and action.host >= 0:
-            waiting.setdefault(action.host, []).append((lot, action))
-        else:
-            bench.recent.append(lot)
-        if action.block.heading in names:
-            made[names[action.block.heading]] = action
-            product = Thing(action.token, names[action.block.heading], (), Part.OBJECT)
-            bench.seen.setdefault(product.noun, []).append((product, lot, action.order))
+            last_of_step[action.block.author_step] = action
+        links += bench.finished(steps)
+        made |= {products[step.block.heading]: step for step in steps if step.block.heading in products}
     return links
 
 
-def product_names(reading: Reading) -> dict[str, str]:
-    """The noun of each heading that names what its steps make: "Pastry", "For the sauce"."""
-    doc, names = reading.doc, {}
-    for block in reading.blocks.values():
-        tokens = (
-            [token for token in block.tokens if doc.word[token].isalpha()]
-            if block.role is Role.HEADING
-            else []
+class Bench:
+    """What one procedure has handled so far, and the links that this has given."""
+
+    def __init__(self, reading: Reading, products: dict[str, str]) -> None:
+        self.reading, self.products = reading, products
+        self.links: list[Link] = []
+        self.seen: dict[str, list[tuple[Thing, Lot, int]]] = {}
+        self.recent: list[Lot] = []  # the last is in hand
+        self.prepared: dict[int, Inputs] = {}  # by participles, for the actions that they belong to
+        self.done: dict[int, tuple[Lot, Inputs]] = {}
+
+    def link(self, cause: Action, effect: Action, rule: str, reason: str) -> None:
+        distant = rule == "thing" and effect.order - cause.order > 1
+        self.links.append(
+            Link(cause.token, effect.token, rule, reason, DISTANT if distant else PRECISION[rule])
         )
-        if tokens and doc.lemma[tokens[-1]] in MIXTURES | words("base crust frosting stock buffer gel"):
-            names[block.heading] = doc.lemma[tokens[-1]]
-    return names
 
+    def carry_out(self, action: Action) -> None:
+        word = self.reading.doc.word[action.token]
+        if action.alternative in self.done:
+            lot, inputs = self.done[action.number] = self.done[action.alternative]
+            self.take_up(action, inputs)
+            lot.current().last.append(action)
+        elif action.mood is Mood.MODIFIER and action.host >= 0 and action.host not in self.done:
+            inputs = self.named_inputs(action)
+            self.take_up(action, inputs)
+            thing = wording(self.reading.doc, action.objects[0]) if action.objects else "result"
+            lot = self.merge(action, inputs)
+            self.prepared.setdefault(action.host, {})[lot] = "clause", f"needs the {thing} {word}"
+        elif action.mood in (Mood.MEANS, Mood.MODIFIER) and action.host in self.done:
+            self.link(action, self.reading.actions[action.host], "clause", f"“{word}” is part of doing it")
+        else:
+            inputs = self.named_inputs(action) | self.prepared.pop(action.number, {})
+            if self.recent and (in_hand := self.recent[-1].current()) not in inputs:
+                inputs |= self.unnamed_input(action, in_hand, inputs)
+            self.take_up(action, inputs)
+            self.recent.append(self.merge(action, inputs))
+            self.done[action.number] = self.recent[-1], inputs
 
-def lots_used(reading: Reading, bench: Bench, action: Action) -> dict[Lot, tuple[str, str]]:
-    """The lots that an action takes up, each with the rule and the reason."""
-    used: dict[Lot, tuple[str, str]] = {}
-    focus = bench.focus()
-    for thing in action.things:
-        if not thing.is_named:
-            if focus and action.mood is not Mood.MODIFIER:
-                used.setdefault(focus, ("carried", f"goes on with the {wording(reading.doc, thing)}"))
-        elif is_fresh(reading, thing):
-            continue
-        elif lot := bench.lot_of(thing, action.order):
-            used[lot] = "thing", f"both handle the {wording(reading.doc, thing)}"
-        elif thing.noun in MIXTURES and thing.definite and (lot := bench.latest_mixture()):
-            used.setdefault(lot, ("renamed", f"the {wording(reading.doc, thing)} is what that step produced"))
-    if focus and focus not in used and action.mood is not Mood.MODIFIER:
-        if rule := continues(reading, action, focus, bool(used)):
-            used[focus] = rule
-    return used
+    def take_up(self, action: Action, inputs: Inputs) -> None:
+        for lot, (rule, reason) in inputs.items():
+            for cause in lot.last:
+                self.link(cause, action, rule, reason)
 
+    def named_inputs(self, action: Action) -> Inputs:
+        inputs: Inputs = {}
+        things = [t for t in action.things if t.is_named and not kinds.is_fresh(self.reading, t)]
+        unknown = []
+        for thing in things:
+            name = wording(self.reading.doc, thing)
+            lot = self.lot_of(thing, action.order)
+            if lot is None:
+                unknown.append(thing)
+            elif any(other.is_named and other.matches(thing) for other in lot.last[0].things):
+                inputs[lot] = "thing", f"both handle the {name}"
+            else:
+                inputs.setdefault(lot, ("thing", f"takes up what that step left, with the {name}"))
+        for thing in unknown:
+            if thing.noun in kinds.MIXTURES and thing.definite and action.mood is not Mood.MODIFIER:
+                lots = (lot.current() for lot in reversed(self.recent[-RECENT:]))
+                lot = next((lot for lot in lots if lot.size > 1 and lot not in inputs), None)
+                if lot and (not thing.qualifiers or thing.noun == "mixture"):  # "the soy sauce" is bought
+                    inputs[lot] = "renamed", f"the {wording(self.reading.doc, thing)} comes from that step"
+        if noun := kinds.IMPLIED.get(action.lemma if action.mood is not Mood.MODIFIER else ""):
+            lot = self.lot_of(Thing(action.token, noun, (), Part.PLACE), action.order)
+            inputs |= {lot: ("thing", f"needs the {noun}")} if lot and lot not in inputs else {}
+        return inputs
 
-def is_fresh(reading: Reading, thing: Thing) -> bool:
-    """Whether a mention brings in something new ("a clean bowl", "some water") rather than pointing back."""
-    doc = reading.doc
-    marked = any(
-        doc.word[child] in NEW or doc.word[child] == "remaining" for child in doc.children[thing.token]
-    )
-    return marked or (thing.noun in STAPLES and not (thing.definite and thing.part is not Part.OBJECT))
-
-
-def turns_aside(reading: Reading, action: Action) -> bool:
-    """Whether the sentence opens with "meanwhile", "while it bakes" or "in another bowl"."""
-    doc = reading.doc
-    opening = doc.word[doc.sentence_of(action.token).start : action.token]
-    first = (
-        not action.number
-        or doc.sentence[reading.actions[action.number - 1].token] != doc.sentence[action.token]
-    )
-    first |= bool(action.number) and reading.actions[action.number - 1].host == action.number
-    elsewhere = opening[:1] == ["in"] and not NEW.isdisjoint(opening[:3])
-    return first and (elsewhere or not ASIDE.isdisjoint(opening) or opening[:1] in (["while"], ["whilst"]))
-
-
-def continues(reading: Reading, action: Action, focus: Lot, has_inputs: bool) -> tuple[str, str] | None:
-    """Why an action that does not name the lot in hand still works on it, if it does."""
-    previous = focus.last[-1]
-    if action.timing == "after" or previous.host == action.number or action.host == previous.number:
-        return "clause", "one clause serves the other"
-    if focus.aside or turns_aside(reading, action) or action.lemma in STARTING:
+    def lot_of(self, thing: Thing, now: int) -> Lot | None:
+        """The lot that a thing is in. "The onion mixture" is wherever the onion is."""
+        nouns = (*thing.qualifiers[-1:], thing.noun) if thing.noun in kinds.MIXTURES else (thing.noun,)
+        for noun in nouns:
+            for earlier, lot, when in reversed(self.seen.get(noun, [])[-RECENT:]):
+                if now - when <= LOOK_BACK and (noun != thing.noun or earlier.matches(thing)):
+                    return lot.current()
         return None
-    places = [thing for thing in action.things if thing.part is Part.PLACE]
-    if (action.lemma in ADDING or action.particle == "in") and not (places and has_inputs):
-        return "added", "adds to what that step left"
-    same_sentence = reading.doc.sentence[previous.token] == reading.doc.sentence[action.token]
-    starts_afresh = any(thing.noun in CONTAINERS and is_fresh(reading, thing) for thing in places)
-    if same_sentence or not (has_inputs or starts_afresh):
-        return "next", "works on what that step left"
-    return None
 
+    def unnamed_input(self, action: Action, in_hand: Lot, inputs: Inputs) -> Inputs:
+        """The lot in hand, if the action works on it without naming it."""
+        previous, doc = in_hand.last[-1], self.reading.doc
+        if (action.host == previous.number and action.timing != "before") or previous.host == action.number:
+            return {in_hand: ("clause", "one clause leads to the other")}
+        if kinds.turns_aside(self.reading, action) or action.lemma == "preheat":
+            return {}
+        carried = [thing for thing in action.things if not thing.is_named]
+        if carried and (previous.lemma != "preheat" or not inputs):
+            named = any(other.token == carried[0].token for other in previous.things)
+            what = f"the {wording(doc, carried[0])}" if named and in_hand.size < 3 else "what that step left"
+            return {in_hand: ("carried", f"goes on with {what}")}
+        if kinds.sets_aside(previous):
+            return {}
+        if kinds.adds(action) and not kinds.destinations(action):
+            return {in_hand: ("added", "adds to what that step left")}
+        heats = any(thing.noun in ("heat", "temperature", "speed") for thing in action.objects)
+        if heats or not any(thing.is_named for thing in action.things):
+            return {in_hand: ("carried", "goes on with what that step left")}
+        separate = previous.lemma == action.lemma or {previous.lemma, action.lemma} <= kinds.ONE_BY_ONE
+        if doc.sentence[previous.token] == doc.sentence[action.token] and not separate:
+            return {in_hand: ("next", "the sentence goes on from that step")}
+        return {}
 
-def merge(bench: Bench, action: Action, used: list[Lot]) -> Lot:
-    aside = action.particle == "aside" or action.lemma in STARTING | {"reserve"}
-    lot = Lot([action], sum(other.size for other in used), aside)
-    for other in used:
-        other.merged_into = lot
-    for thing in action.things:
-        if thing.is_named and thing.part is not Part.MENTION:
-            lot.size += 1
-            bench.seen.setdefault(thing.noun, []).append((thing, lot, action.order))
-    return lot
+    def merge(self, action: Action, inputs: Inputs) -> Lot:
+        things = [thing for thing in action.things if thing.is_named and thing.part is not Part.MENTION]
+        apart = action.lemma in kinds.ONE_BY_ONE and not inputs and not kinds.destinations(action)
+        lot = Lot([action], sum(other.size for other in inputs) + len(things))
+        for other in inputs:
+            other.merged_into = lot
+        if action.block.heading in self.products:
+            things.append(Thing(action.token, self.products[action.block.heading], (), Part.OBJECT))
+        for thing in things:
+            own = Lot([action], 1) if apart and len(action.objects) > 1 else lot
+            self.seen.setdefault(thing.noun, []).append((thing, own, action.order))
+        return lot
+
+    def finished(self, steps: list[Action]) -> list[Link]:
+        """The links, with one more from each action whose result no later step names: it readies the next."""
+        causes = {link.cause for link in self.links}
+        resumed = {link.effect for link in self.links if link.confidence == DISTANT}
+        for action, following in pairwise(step for step in steps if step.number in self.done):
+            parallel = action.lemma == following.lemma or following.alternative == action.number
+            apart = parallel or kinds.sets_aside(action) or kinds.turns_aside(self.reading, following)
+            apart |= following.token in resumed and all(
+                t.part is Part.OBJECT and t.is_named for t in following.things
+            )
+            if action.token not in causes and not apart:
+                self.link(action, following, "next", "comes next, and no other step uses what that one left")
+        return self.links

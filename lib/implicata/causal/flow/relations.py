@@ -4,9 +4,10 @@ import pandas as pd
 
 from implicata.causal.actions.document import typed_table
 from implicata.causal.actions.reading import Reading, read_events
-from implicata.causal.flow.conditions import lasting_links, worded_links
+from implicata.causal.flow.lasting import lasting_links
 from implicata.causal.flow.links import Link, Precedence, relation_row
 from implicata.causal.flow.lots import follow_things
+from implicata.causal.flow.worded import worded_links
 from implicata.causal.relations import RELATION_TYPES
 
 
