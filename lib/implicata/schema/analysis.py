@@ -242,7 +242,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def together(self) -> pd.DataFrame:
         """The child table of values that were stated together."""
-        return stated_together(self.cells, self.values)
+        return stated_together(self.cells, self.values, self.schema)
 
     @stage
     def attributes(self) -> pd.DataFrame:

@@ -30,9 +30,10 @@ def modal_labels(samples: Integers) -> tuple[Integers, Floats]:
     """
     labels, share = samples[-1], np.ones(samples.shape[1])
     for _ in range(2 if samples.size else 0):
-        votes = pd.DataFrame([aligned(sample, labels) for sample in samples]).melt().value_counts(sort=False)
-        counts = votes.to_numpy()
-        contexts, voted = (votes.index.get_level_values(level).to_numpy(np.int64) for level in (0, 1))
+        renamed = np.array([aligned(sample, labels) for sample in samples])
+        width = renamed.max() + 1
+        votes, counts = np.unique(np.arange(len(labels)) * width + renamed, return_counts=True)
+        contexts, voted = np.divmod(votes, width)
         order = np.lexsort((voted, -counts, voted > labels.max(), contexts))
         winners = order[np.flatnonzero(np.diff(contexts[order], prepend=-1))]
         labels, share = voted[winners], counts[winners] / len(samples)
@@ -47,7 +48,7 @@ def cluster_table(common: pd.DataFrame, chains: Sequence[Chain]) -> pd.DataFrame
 
 
 def trace_table(chains: Sequence[Chain], *, burn_in: int) -> pd.DataFrame:
-    """One row a sweep. `log_probability` is the joint's, up to a constant that all chains share."""
+    """One row a sweep. `log_probability` is that of the partition and the data, up to a constant that all chains share."""
     parts = [
         pd.DataFrame({"log_probability": chain.log_probability, "attributes": chain.attributes})
         for chain in chains

@@ -10,7 +10,7 @@ import pandas as pd
 
 from implicata.schema.counts import IMPLIED, SUM
 from implicata.schema.fields import find_fields
-from implicata.schema.lexicon import NAME_TYPES, NOBODY, mask
+from implicata.schema.lexicon import DIMENSIONS, NAME_TYPES, NOBODY, mask
 from implicata.schema.neighbours import MAKER, TOWN, neighbours
 from implicata.schema.paths import MODIFIERS, OTHER_VALUE, Path, Paths
 from implicata.schema.syntax import Syntax
@@ -80,7 +80,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
             and mention.shape != IMPLIED
             and (mention.host < 0 or mention.type == "code")
         ):
-            paths[f"{labels[mention.first]} : {mask(mention.type)}"] = labels[mention.first]
+            paths[f"{labels[mention.first]} : {mask(mention.type, mention.shape)}"] = labels[mention.first]
         found.append(paths)
     _lend_to_ages(mentions, found)
     _mark_firsts(mentions, found)
@@ -126,12 +126,13 @@ def _mark_firsts(mentions: list[Mention], found: list[dict[str, str]]) -> None:
     for mention, paths in zip(mentions, found, strict=True):
         words, weekday = paths.values(), mention.shape == "weekday"
         kinds = ["region"] if REGION in words else ["place", "town"] if TOWN in words else [mention.type]
-        kinds = ["year"] if mention.shape == "year" else kinds
+        if mention.type == "measure" or mention.shape == "year":
+            kinds = [DIMENSIONS.get(mention.shape, mention.shape)]
         for kind in kinds if MAKER not in words else ():
             # A weekday in the headline leaves room for the date in the text.
             if kind not in ("count", "age", "name") and (kind, weekday) not in seen[mention.doc_id]:
                 seen[mention.doc_id] |= {(kind, weekday), (kind, True)}
-                paths[f"{FIRST}{kind}) {mask(mention.type)}"] = f"({kind})"
+                paths[f"{FIRST}{kind}) {mask(mention.type, mention.shape)}"] = f"({kind})"
 
 
 def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
@@ -163,8 +164,8 @@ def _of_age(walk: Paths, mention: Mention) -> Iterator[Path]:
 
 
 def _of_thing(walk: Paths, mention: Mention) -> Iterator[Path]:
-    masked = mask(mention.type)
-    beside, labelled = neighbours(walk.syntax, walk.types, mention.first, mention.last)
+    masked = mask(mention.type, mention.shape)
+    beside, labelled = neighbours(walk.syntax, walk.types, mention.first, mention.last, masked)
     yield from beside
     if labelled:
         return  # what is said of "Route 66" is not said of 66

@@ -8,7 +8,7 @@ import pandas as pd
 from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.contexts import FIRST
 from implicata.schema.lexicon import FAMILIES
-from implicata.schema.ranking import Candidate, align, confidence, rank
+from implicata.schema.ranking import Candidate, align, confidences, rank
 from implicata.schema.votes import LEAST_SUPPORT, Ballot
 
 EVIDENCE = {"incident_id": "str", "attribute": "str", "value": "str", "value_id": "int64", "mention": "int64"}
@@ -60,10 +60,10 @@ def fill_cells(evidence: pd.DataFrame, schema: Schema) -> pd.DataFrame:
         for incident in {incident for attribute in attributes for incident in found[attribute.name]}:
             align([found[attribute.name].get(incident, []) for attribute in attributes], attributes)
     rows = [
-        (candidate.row, at, confidence(candidate, cell), candidate.status, len(candidate.stories))
+        (candidate.row, at, confidence, candidate.status, len(candidate.stories))
         for attribute in schema.attributes
         for _, cell in sorted(found[attribute.name].items())
-        for at, candidate in enumerate(cell, start=1)
+        for at, (candidate, confidence) in enumerate(zip(cell, confidences(cell), strict=True), start=1)
     ]
     ranked = pd.DataFrame(rows, columns=list(RANKED)).astype(RANKED)
     return evidence.iloc[ranked["row"]].reset_index(drop=True).join(ranked)[CELLS]

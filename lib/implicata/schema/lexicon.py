@@ -12,8 +12,10 @@ TYPES = (*NUMERIC, "date", "time", "code", *NAME_TYPES)
 FAMILIES = {value_type: "name" if value_type in NAME_TYPES else value_type for value_type in TYPES}
 
 
-def mask(value_type: str) -> str:
-    """What stands for a value of this type in a context."""
+def mask(value_type: str, shape: str = "") -> str:
+    """What stands for a value of this type in a context. A measure's shape, its unit, gives "[LENGTH]"."""
+    if value_type == "measure" and shape in DIMENSIONS:
+        return f"[{DIMENSIONS[shape].upper()}]"
     return "[N]" if value_type == "count" else f"[{FAMILIES[value_type].upper()}]"
 
 
@@ -58,22 +60,30 @@ CURRENCIES = {
 CURRENCY_CODES = _words("USD EUR GBP CAD AUD CHF JPY INR CNY")
 
 # The first spelling of each unit is the one that values are written with.
-_UNITS = """
-    mm millimetre millimeter, cm centimetre centimeter, m metre meter, km kilometre kilometer,
-    inches inch, ft foot feet, yd yard, mi mile, nmi nm nautical_mile, acres acre, ha hectare,
-    sq_ft square_foot square_feet, sq_km square_kilometre square_kilometer, sq_mi square_mile,
-    mg milligram, mcg microgram, g gram, kg kilogram kilo, oz ounce, lb lbs pound, tons ton, tonnes tonne,
-    ml millilitre milliliter, l litre liter, gal gallon, barrels barrel bbl, fl_oz fluid_ounce,
-    mph miles_per_hour, km/h kph kilometres_per_hour kilometers_per_hour, kn knot kt kts, rpm,
-    °C ºc degrees_celsius degrees_c, °F ºf degrees_fahrenheit degrees_f, degrees degree °, psi, kPa, ppm,
-    volts volt, kV kilovolt, watts watt, kW kilowatt, MW megawatt, hp horsepower,
-    seconds second, minutes minute min, hours hour hr, days day, weeks week, months month, years year
-"""
-UNITS = {
-    spelling.replace("_", " ").lower(): unit.split()[0].replace("_", " ")
-    for unit in _UNITS.split(",")
-    for spelling in unit.split()
+_UNITS = {
+    "length": "mm millimetre millimeter, cm centimetre centimeter, m metre meter, km kilometre kilometer, "
+    "inches inch, ft foot feet, yd yard, mi mile, nmi nm nautical_mile",
+    "area": "acres acre, ha hectare, sq_ft square_foot square_feet, sq_m m2 m² square_metre square_meter, "
+    "sq_km km2 km² square_kilometre square_kilometer, sq_mi square_mile",
+    "weight": "mg milligram, mcg microgram, g gram, kg kilogram kilo, oz ounce, lb lbs pound, tons ton, "
+    "tonnes tonne",
+    "volume": "ml millilitre milliliter, l litre liter, gal gallon, barrels barrel bbl, fl_oz fluid_ounce",
+    "speed": "mph miles_per_hour, km/h kph kilometres_per_hour kilometers_per_hour, kn knot kt kts, rpm",
+    "degrees": "°C ºc degrees_celsius degrees_c, °F ºf degrees_fahrenheit degrees_f, degrees degree °",
+    "pressure": "psi, kPa",
+    "concentration": "ppm",
+    "voltage": "volts volt, kV kilovolt",
+    "power": "watts watt, kW kilowatt, MW megawatt, hp horsepower",
+    "duration": "seconds second, minutes minute min, hours hour hr, days day, weeks week, months month, "
+    "years year",
 }
+_SPELLINGS = [
+    (dimension, [spelling.replace("_", " ") for spelling in unit.split()])
+    for dimension, units in _UNITS.items()
+    for unit in units.split(",")
+]
+UNITS = {spelling.lower(): spellings[0] for _, spellings in _SPELLINGS for spelling in spellings}
+DIMENSIONS = {spellings[0]: dimension for dimension, spellings in _SPELLINGS}
 
 # Nouns for one person, as lemmas. A numeral before any of them counts people.
 PERSON_NOUNS = _words(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from implicata.schema.columns import Column
 from implicata.schema.contexts import FIRST, OWN_FIRSTS
-from implicata.schema.lexicon import NAME_TYPES
+from implicata.schema.lexicon import DIMENSIONS, NAME_TYPES
 from implicata.schema.syntax import Syntax
 
 RESERVED = ("incident_id", "item")
@@ -22,7 +22,7 @@ LONGEST_NAME = 40
 
 
 class Vocabulary:
-    """The usual part of speech of each lemma of a corpus, and its past participle."""
+    """The usual part of speech of each lemma of a corpus, its participle and its plural."""
 
     def __init__(self, syntax: Syntax) -> None:
         columns = syntax.columns
@@ -33,9 +33,16 @@ class Vocabulary:
         pairs = columns["lemma"].codes * len(self.tags) + columns["upos"].codes
         size = len(columns["lemma"].distinct)
         self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
-        rows = np.flatnonzero(columns["xpos"].where(("VBN", "VBD").__contains__)).tolist()
-        forms = Counter((syntax.xpos[row] == "VBN", syntax.lemma[row], syntax.lower[row]) for row in rows)
-        self.participles = {lemma: form for _, lemma, form in sorted(forms, key=lambda f: (f[0], forms[f]))}
+        self.participles = self._usual_forms("VBD") | self._usual_forms("VBN")
+        self.plurals = self._usual_forms("NNS")
+
+    def _usual_forms(self, xpos: str) -> dict[str, str]:
+        rows = np.flatnonzero(self.syntax.columns["xpos"].where(xpos.__eq__)).tolist()
+        forms = Counter((self.syntax.lemma[row], self.syntax.lower[row]) for row in rows)
+        return dict(sorted(forms, key=forms.__getitem__))
+
+    def plural(self, lemma: str) -> str:
+        return lemma if lemma == "people" else self.plurals.get(lemma, lemma)
 
     def participle(self, lemma: str) -> str:
         regular = f"{lemma.removesuffix('e')}ed" if self.tag(lemma) == "VERB" else lemma
@@ -85,14 +92,14 @@ def _offers(
         if colon and incidents >= fair:
             yield label
     yield from (first for first in OWN_FIRSTS if any(c.startswith(f"{FIRST}{first})") for c in contexts))
-    thing = _thing(column, contexts)
+    thing = _thing(column, contexts, vocabulary)
     for word in sorted(own, key=lambda word: -(own[word] ** 1.5) / everywhere[word] ** 0.5)[:8]:
         lemma = word.strip("<>")
         if word in ("(designation)", "(maker)"):
             yield word
         elif (
             lemma not in LIGHT_WORDS
-            and lemma != thing
+            and thing not in (lemma, vocabulary.plural(lemma))
             and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT
         ):
             if own[word] >= fair / 2 or not any(c.startswith(FIRST) for c in contexts):
@@ -100,20 +107,23 @@ def _offers(
     yield f"first {thing}" if any(c.startswith(FIRST) for c in contexts) else thing
 
 
-def _thing(column: Column, contexts: dict[str, tuple[list[str], int]]) -> str:
-    """What the values are: the noun that is counted, the unit of a measure, or else the type."""
+def _thing(column: Column, contexts: dict[str, tuple[list[str], int]], vocabulary: Vocabulary) -> str:
+    """What the values are: the noun that is counted, what a measure measures, or else the type."""
     kind = column.attribute.type
     if kind == "count":
         nouns: Counter[str] = Counter()
         for context, (words, incidents) in contexts.items():
             after = context.partition("[N] ")[2].split()[:1]
             nouns.update({noun: incidents for noun in after if noun in words})
-        return nouns.most_common(1)[0][0] if nouns else "number"
+        return vocabulary.plural(nouns.most_common(1)[0][0]) if nouns else "number"
     if kind == "code" and PHONE.fullmatch(column.usual_shape):
         return "phone"
     if kind == "code" and column.usual_shape.isdigit():
         return "number"
-    return (column.usual_shape or kind) if kind == "measure" else "amount" if kind == "money" else kind
+    if kind == "measure":
+        units = column.attribute.shapes or {column.usual_shape: 1.0}
+        return DIMENSIONS.get(max(units, key=units.__getitem__), kind)
+    return "amount" if kind == "money" else kind
 
 
 def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vocabulary) -> str:

@@ -1,6 +1,6 @@
 """Contexts from the order of words alone. Formal reports defeat parsers, but they label their values."""
 
-from implicata.schema.lexicon import FAMILIES, NUMBER_SIGNS, mask
+from implicata.schema.lexicon import FAMILIES, NUMBER_SIGNS
 from implicata.schema.paths import Path
 from implicata.schema.syntax import Syntax
 
@@ -12,13 +12,15 @@ BEFORE_CODES = NUMBER_SIGNS | FILLERS | {":", ".", "(", "is", "was"}
 VAGUE = frozenset(["of", "to", "for", "with", "as", "by", "from", "at", "in", "on"])
 
 
-def neighbours(syntax: Syntax, types: list[str], first: int, last: int) -> tuple[list[Path], bool]:
+def neighbours(
+    syntax: Syntax, types: list[str], first: int, last: int, masked: str
+) -> tuple[list[Path], bool]:
     """The contexts that a value's neighbours give, and whether one of them is a label that settles it.
 
     `types` has the type of the value that each row is part of, or "".
     """
     lower, kind, block = syntax.lower, types[first], syntax.block[first]
-    masked, paths = mask(kind), []
+    paths = []
     before = first - 1
     while lower[before] in (BEFORE_CODES if kind == "code" else FILLERS) and first - before < LONGEST_GAP:
         before -= 1

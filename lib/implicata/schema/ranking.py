@@ -1,6 +1,7 @@
 """Put the values of each cell in order, and tell rivals from values that are true as well."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from implicata.schema.attributes import Attribute
@@ -82,20 +83,17 @@ def align(cells: list[list[Candidate]], attributes: list[Attribute]) -> None:
                 cell[0].status = "best"
 
 
-def confidence(candidate: Candidate, cell: list[Candidate]) -> float:
-    """The chance that a value is right, from its own evidence and that for the cell's other values."""
-    others = [c for c in cell if c is not candidate]
-    rivals = sum(c.support for c in others if "rival" in (c.status, candidate.status))
-    fellows = sum(c.support for c in others) - rivals
-    own = candidate.support
-    odds = (
-        ODDS
-        * own**SUPPORT_POWER
-        * candidate.weight**WEIGHT_POWER
-        * (1 if candidate.worded else UNWORDED_ODDS)
-    )
-    odds *= (own / (own + rivals)) ** RIVAL_POWER * (own / (own + fellows)) ** FELLOW_POWER
-    return round(odds / (1 + odds), 3)
+def confidences(cell: list[Candidate]) -> Iterator[float]:
+    """The chance that each value is right, from its own evidence and that for the cell's other values."""
+    total = sum(candidate.support for candidate in cell)
+    true = sum(candidate.support for candidate in cell if candidate.status != "rival")
+    for candidate in cell:
+        own = candidate.support
+        fellows = 0.0 if candidate.status == "rival" else true - own
+        odds = ODDS * own**SUPPORT_POWER * candidate.weight**WEIGHT_POWER
+        odds *= (own / (total - fellows)) ** RIVAL_POWER * (own / (own + fellows)) ** FELLOW_POWER
+        odds *= 1 if candidate.worded else UNWORDED_ODDS
+        yield round(odds / (1 + odds), 3)
 
 
 def _put_first(cell: list[Candidate], chosen: Candidate) -> None:

@@ -52,7 +52,7 @@ def _fullest_forms(counts: dict[Value, int]) -> dict[Value, Value]:
     fullest = {}
     for value in counts:
         longest = spellings[_key(*value)]
-        for _ in range(2):  # "Shaw", "Rebecca Shaw", "Rebecca Lynne Shaw"
+        for _ in range(2):  # "Voss", "Ann Voss", "Ann Marie Voss"
             owner = owners.get(_key(*longest))
             # A town is no short form of the company that is named after it.
             if owner and not (longest[0] == "place" and owner[0] == "organisation"):

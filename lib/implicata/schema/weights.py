@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
+from implicata.schema.lexicon import DIMENSIONS
 from implicata.schema.sampler import Floats
 from implicata.schema.votes import LEAST_WEIGHT, Ballot, Votes, largest
 
@@ -61,16 +62,25 @@ class Weigher:
             listed, outside = listed | foreign, outside * ~foreign
         doubts = self._doubts(votes, backed, compared) * ~inside
 
-        shapes = np.bincount(ballot.shape_of_mention, votes.mentions)
-        lift = (shapes + 1) / (shapes.sum() * self.shape_share + 1)
         return Attribute(
             name="",
             type=usual_type(ballot, votes),
             contexts=_weighted(self.names, np.where(inside, trust, outside), listed),
             words=_weighted(self.words, words, words > 0),
             doubts=_weighted(self.names, doubts, doubts >= LEAST_DOUBT),
-            shapes=_weighted(np.array(ballot.shapes), np.minimum(lift, 1.0) ** SHAPE_POWER, lift > 0),
+            shapes=self._shapes(votes),
         )
+
+    def _shapes(self, votes: Votes) -> dict[str, float]:
+        """A shape that is rarer in the attribute than in its family weighs less."""
+        ballot = self.ballot
+        found = np.bincount(ballot.shape_of_mention, votes.mentions)
+        lift = (found + 1) / (found.sum() * self.shape_share + 1)
+        shapes = _weighted(np.array(ballot.shapes), np.minimum(lift, 1.0) ** SHAPE_POWER, lift > 0)
+        if dimension := ballot.types == ["measure"] and DIMENSIONS.get(ballot.shapes[found.argmax()]):
+            # A column of lengths takes any length and no duration.
+            return {unit: float(other == dimension) for unit, other in DIMENSIONS.items()}
+        return shapes
 
     def _sums(self, by_sighting: Floats) -> Floats:
         return np.bincount(self.ballot.context_of_sighting, by_sighting, len(self.names))
