@@ -118,7 +118,7 @@ def main(folder: Path) -> None:
         records += [(name, column, answers[column], str(int(facts[column] in text))) for column in GOLD]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "documents.jsonl").write_text("\n".join(reports) + "\n", encoding="utf-8")
-    with open(folder / "gold_records.csv", "w", encoding="utf-8", newline="") as file:
+    with (folder / "gold_records.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(records)
 
 

@@ -135,3 +135,29 @@ def test_a_weekday_is_resolved_against_the_inputs_date_alone(read):
     assert typed(read(sentence, date_column="day", day="2021-01-12")[1]) == [("date", "2021-01-08")]
     with pytest.raises(InputError, match="date_column"):
         read(sentence, date_column="day")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "pairs"),
+    [
+        (
+            "Ann/NNP/0/root//PERSON and/CC/3/cc Tom/NNP/1/conj//PERSON ,/,/1/punct 31/CD/1/appos "
+            "and/CC/7/cc 24/CD/5/conj ,/,/1/punct",
+            {"31": "Ann", "24": "Tom"},
+        ),
+        (
+            "Ann/NNP/0/root//PERSON ,/,/1/punct 24/CD/4/nummod years/NNS/5/obl/year old/JJ/6/amod "
+            "Tom/NNP/1/conj//PERSON",
+            {"24": "Tom"},
+        ),
+        (
+            "In/IN/2/case Leeds/NNP/0/root//GPE ,/,/2/punct a/DT/8/det 24/CD/6/nummod year/NN/7/obl "
+            "old/JJ/8/amod nurse/NN/2/nsubj ,/,/8/punct Tom/NNP/8/appos//PERSON",
+            {"24": "Tom"},
+        ),
+    ],
+)
+def test_an_age_never_goes_to_the_wrong_neighbour(read, sentence, pairs):
+    values = read(sentence)[1]
+    ages = values[values["type"] == "age"]
+    assert {age.value: values["value"].get(age.host) for age in ages.itertuples()} == pairs

@@ -7,6 +7,7 @@ import pandas as pd
 
 from implicata.base.cache import cached
 from implicata.base.stages import stage
+from implicata.base.words import counted
 from implicata.schema import clustering, filling, models, scoring, votes
 from implicata.schema.attributes import Schema
 from implicata.schema.cell_edits import correct_cells
@@ -130,7 +131,8 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def common_contexts(self) -> pd.DataFrame:
         """The contexts that are seen often enough to be sampled."""
-        return models.common_contexts(self.sightings, min_incidents=self.parameters.min_incidents)
+        given = self.parameters
+        return models.common_contexts(self.sightings, model=given.model, min_incidents=given.min_incidents)
 
     @stage
     def observations(self) -> Observations:
@@ -202,7 +204,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
 
     @property
     def schema(self) -> Schema:
-        """The attributes that the database is filled from: learned or saved, then renamed, merged and dropped."""
+        """The attributes that the database is filled from: learned or saved, and then edited."""
         return self._edited_schema[0]
 
     @stage
@@ -287,22 +289,12 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         return counts if self.scores is None or self.scores.empty else counts | scoring.overall(self.scores)
 
     def summary(self) -> list[str]:
-        found = self.measures()
-        lines = [
-            "Reports: {reports:,}. Incidents: {incidents:,}. Columns: {attributes}. Cells filled: {cells:,}.".format(
-                **found
-            )
-        ]
-        if self.schema.attributes:
-            lines.append(
-                "First columns: " + ", ".join(attribute.name for attribute in self.schema.attributes[:6])
-            )
-        else:
-            lines.append("No columns were found: no way of stating a value recurs in several incidents.")
+        found, names = self.measures(), [attribute.name for attribute in self.schema.attributes]
+        sizes = (counted(found[f"{noun}s"], noun) for noun in ("report", "incident", "attribute", "cell"))
+        nothing = "No columns were found: no way of stating a value recurs in several incidents."
+        lines = ["{} on {}: {}, {} filled.".format(*sizes)]
+        lines.append("First columns: " + ", ".join(names[:6]) if names else nothing)
         if "f1" in found:
-            lines.append(
-                "Against the gold records: precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}.".format(
-                    **found
-                )
-            )
+            rates = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**found)
+            lines.append(f"Against the gold records: {rates}.")
         return lines + outcome_lines(self.correction_outcomes)

@@ -48,7 +48,7 @@ def cluster_table(common: pd.DataFrame, chains: Sequence[Chain]) -> pd.DataFrame
 
 
 def trace_table(chains: Sequence[Chain], *, burn_in: int) -> pd.DataFrame:
-    """One row a sweep. `log_probability` is that of the partition and the data, up to a constant that all chains share."""
+    """One row a sweep. `log_probability` is the joint's, up to a constant that all chains share."""
     parts = [
         pd.DataFrame({"log_probability": chain.log_probability, "attributes": chain.attributes})
         for chain in chains

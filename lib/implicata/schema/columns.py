@@ -1,6 +1,7 @@
 """Choose the database's columns from the clusters: join near-duplicates, rank the rest, leave out noise."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from implicata.schema.attributes import Attribute
 from implicata.schema.contexts import is_vague
 from implicata.schema.counts import IMPLIED
+from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Integers
 from implicata.schema.votes import Ballot, Votes, largest
 from implicata.schema.weights import Weigher, plain_attribute
@@ -19,11 +21,15 @@ CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be
 SAME_KAPPA = 0.7
 LEAST_SHARED = 3
 LEAST_OVERLAP = 0.1
-MOSTLY = 0.5
+MOSTLY = 0.5  # the share of a first-of-its-type column that another must hold to absorb it
+# So are two columns of names or codes that look alike and clash far less often than chance would have it.
+ALIKE = 0.7
+SLIPS = 0.25
+LEAST_EXPECTED = 2.5
 
 # A useful column has sure and varied values that reports state early, in so many words, and more than once.
 SURE_SUPPORT = 1.5
-EARLY_SENTENCES = 20
+EARLY_SENTENCES = 10
 UNWORDED = 0.4
 VARIED = 0.3
 LEAST_USEFUL = 0.02  # as a share of the best column's usefulness
@@ -38,13 +44,14 @@ class Column:
     winners: Integers  # values of the ballot, -1 for none
     sources: Integers  # the weightiest mention of each
     usefulness: float
+    profile: Counter[str]  # how often its values end in each word or, for codes, have each shape
     usual_shape: str  # "" unless most values have it
 
 
 def choose_columns(
     clusters: pd.DataFrame, ballots: dict[str, Ballot], *, extended: bool, max_columns: int
 ) -> list[Column]:
-    """The most useful columns, best first. The paper's model takes its clusters as they are."""
+    """The most useful columns, best first. The paper's model has as many as clusters, and joins none."""
     sampled = clusters.set_index("context")["incidents"]
     members = defaultdict(list)
     for context, family, cluster in clusters[["context", "family", "cluster"]].itertuples(index=False):
@@ -59,6 +66,8 @@ def choose_columns(
         else:
             columns += [_column(ballot, plain_attribute(ballot, contexts), contexts) for contexts in groups]
     columns.sort(key=lambda column: -column.usefulness)
+    if not extended:
+        return [column for column in columns[: clusters["cluster"].nunique()] if column.usefulness > 0]
     return [c for c in columns[:max_columns] if c.usefulness > LEAST_USEFUL * columns[0].usefulness]
 
 
@@ -71,8 +80,11 @@ def _column(ballot: Ballot, attribute: Attribute, contexts: list[str]) -> Column
     sources[ballot.value_of_mention[by_weight]] = by_weight
     shapes = np.bincount(ballot.shape_of_mention, votes.mentions)
     usual = ballot.shapes[shapes.argmax()] if shapes.max() > shapes.sum() / 2 else ""
-    usefulness = _usefulness(ballot, votes, winners[winners >= 0])
-    return Column(attribute, contexts, winners, sources[winners], usefulness, usual)
+    won = winners[winners >= 0]
+    usefulness = _usefulness(ballot, votes, won)
+    traits = ballot.values["shape" if attribute.type == "code" else "value"].iloc[won].tolist()
+    profile = Counter(trait.rpartition(" ")[2] for trait in traits)
+    return Column(attribute, contexts, winners, sources[winners], usefulness, profile, usual)
 
 
 def _usefulness(ballot: Ballot, votes: Votes, won: Integers) -> float:
@@ -98,7 +110,7 @@ def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Colum
     waiting = sorted((c for c in made if not is_vague(c.contexts[0])), key=lambda column: column.usefulness)
     while waiting:
         column = waiting.pop()
-        likeness = [_agreeing(column, other, ballot) for other in kept]
+        likeness = [_likeness(column, other, ballot) for other in kept]
         if max(likeness, default=0) > 0:
             contexts = kept.pop(int(np.argmax(likeness))).contexts + column.contexts
             waiting.append(_column(ballot, weigher.attribute(contexts), contexts))
@@ -122,6 +134,10 @@ def _where_both(first: Column, second: Column, ballot: Ballot) -> tuple[Integers
     return ballot.string_of_value[first.winners[both]], ballot.string_of_value[second.winners[both]]
 
 
+def _likeness(first: Column, second: Column, ballot: Ballot) -> float:
+    return _agreeing(first, second, ballot) or _avoiding(first, second, ballot)
+
+
 def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:
     """Cohen's kappa if it is high enough, else 0. Two columns of ones agree by chance, so kappa is needed."""
     left, right = _where_both(first, second, ballot)
@@ -131,3 +147,18 @@ def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:
     chance = np.bincount(left, minlength=right.max() + 1)[right].mean()
     kappa = float(((left == right).sum() - chance) / (len(left) - chance + 1))
     return kappa if kappa >= SAME_KAPPA else 0.0
+
+
+def _avoiding(first: Column, second: Column, ballot: Ballot) -> float:
+    """A single report states a fact in one wording, so two wordings of it never meet and cannot agree.
+
+    Gives a likeness below any that agreement gives, or 0.
+    """
+    sizes = first.profile.total() * second.profile.total()
+    expected = sizes / ballot.incidents
+    if FAMILIES[first.attribute.type] not in ("name", "code") or expected < LEAST_EXPECTED:
+        return 0.0
+    if np.not_equal(*_where_both(first, second, ballot)).sum() > SLIPS * expected:
+        return 0.0
+    bhattacharyya = sum(math.sqrt(n * second.profile[key] / sizes) for key, n in first.profile.items())
+    return bhattacharyya * SAME_KAPPA if bhattacharyya >= ALIKE else 0.0

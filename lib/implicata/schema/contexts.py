@@ -1,4 +1,4 @@
-"""The contexts of the extended model: dependency paths, the words beside a value, and its place in a report."""
+"""The contexts of the extended model: dependency paths, a value's neighbours, and coming first."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -91,7 +91,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
 
 
 def _of_other_times(syntax: Syntax) -> set[int]:
-    """The rows of clauses such as "61 closed last year", whose figures are statistics and not one incident's."""
+    """The rows of clauses such as "61 closed last year", whose figures are not one incident's."""
     rows: set[int] = set()
     for year in np.flatnonzero(syntax.columns["form"].where("year".__eq__)).tolist():
         if syntax.lower[year - 1] in PERIODS:

@@ -23,9 +23,8 @@ def implied_counts(syntax: Syntax, numerals: list[Span]) -> Iterator[Span]:
         noun = syntax.head[row]
         if lower[row] in NOBODY or (lower[row] == "both" and deprel[row] in ARGUMENTS):
             yield _count(syntax, row, row, 2 * (lower[row] == "both"), IMPLIED)
-        elif deprel[row] == "det" and noun > row and noun not in counted and syntax.upos[noun] == "NOUN":
-            if syntax.xpos[noun] == "NNS" or syntax.lemma[noun] in PERSON_NOUNS:
-                yield _count(syntax, row, noun, 2 * (lower[row] == "both"), IMPLIED)
+        elif deprel[row] == "det" and noun > row and noun not in counted and _is_countable(syntax, noun):
+            yield _count(syntax, row, noun, 2 * (lower[row] == "both"), IMPLIED)
 
     is_argument = syntax.columns["deprel"].where(ARGUMENTS.__contains__)
     listed: set[int] = set()
@@ -50,6 +49,10 @@ def _opens_headline(syntax: Syntax, row: int) -> bool:
     return (
         syntax.upos[row] != "DET" and syntax.block[row - 1] != syntax.block[row] and syntax.in_headline(row)
     )
+
+
+def _is_countable(syntax: Syntax, noun: int) -> bool:
+    return syntax.xpos[noun] == "NNS" or syntax.lemma[noun] in PERSON_NOUNS
 
 
 def _modifies_noun(syntax: Syntax, span: Span) -> bool:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
-from implicata.schema.counts import IMPLIED, SUM, implied_counts
+from implicata.schema.counts import implied_counts
 from implicata.schema.dates import publication_dates
-from implicata.schema.lexicon import NAME_TYPES
-from implicata.schema.names import POSTAL, name_spans, usual_types
+from implicata.schema.hosts import Hosts
+from implicata.schema.names import name_spans, usual_types
 from implicata.schema.numerals import numeral_spans
 from implicata.schema.syntax import Reading, Span, Syntax
 
@@ -29,7 +29,7 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
     names = usual_types(list(name_spans(syntax, texts, numerals)))
     spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
 
-    hosts = _hosts(syntax, spans)
+    hosts = list(map(Hosts(syntax, spans).of, spans))
     for at, host in enumerate(hosts):
         if host >= 0 and spans[at].reading.type == "code":
             # The evidence for a designation shows its maker: "Mark 2" says more than "2".
@@ -74,37 +74,3 @@ def _date_cells(reports: pd.DataFrame, column: str) -> list[object]:
 
 def _head(syntax: Syntax, span: Span) -> int:
     return span.first if span.first == span.last else syntax.span_head(span.first, span.last)
-
-
-def _hosts(syntax: Syntax, spans: list[Span]) -> list[int]:
-    lower, hosts = syntax.lower, [-1] * len(spans)
-    named = [at for at, span in enumerate(spans) if span.reading.type in NAME_TYPES]
-    begins, ends = ({spans[at][side]: at for at in named} for side in (0, 1))
-    ages = {}
-    for at, (first, last, reading) in enumerate(spans):
-        if reading.type == "age":
-            before = first - 1 - (lower[first - 1] in ("age", "aged", "a", "an"))
-            after = last + 1 + (lower[last + 1] == ",")
-            if lower[before] in (",", "(", "is", "was") and before - 1 in ends:
-                hosts[at] = ends[before - 1]
-            elif last + 1 in begins and spans[begins[last + 1]].reading.type != "place":
-                hosts[at] = begins[after] if syntax.upos[spans[begins[after]].last + 1] != "NOUN" else -1
-            ages[last] = hosts[at]
-        elif reading.type == "code":
-            hosts[at] = -1 if POSTAL.fullmatch(syntax.form[first - 1]) else ends.get(first - 1, -1)
-        elif reading.type == "place" and reading.shape not in (IMPLIED, SUM):
-            if (
-                lower[first - 1] == ","
-                and first - 2 in ends
-                and spans[ends[first - 2]].reading.type != "person"
-            ):
-                hosts[at] = ends[first - 2]
-            elif lower[first - 1] in ("of", "from"):
-                before = first - 2 - (lower[first - 2] == ",")
-                host = ages.get(before, ends.get(before, -1))
-                hosts[at] = host if host >= 0 and spans[host].reading.type == "person" else -1
-    same_sentence = (
-        syntax.sentence[spans[host].first] == syntax.sentence[s.first]
-        for host, s in zip(hosts, spans, strict=True)
-    )
-    return [host if same else -1 for host, same in zip(hosts, same_sentence, strict=True)]

@@ -12,7 +12,9 @@ from implicata.schema.counts import IMPLIED
 from implicata.schema.lexicon import FAMILIES, TYPES
 from implicata.schema.sampler import Integers, Observations, View, observe
 
-SUPPORT = 0.005  # the share of incidents that a context must be seen in, unless that is under two
+# The share of incidents that a context must be seen in to be sampled, unless that is under two. The paper's
+# model has no words to weigh rarer contexts by, so it samples more of them.
+SUPPORT = {"extended": 0.005, "paper": 0.002}
 VALUES_PER_INCIDENT = 10  # of one family: turns the prior on each value into one on an incident
 UNSTATED = 10.0  # an incident's values that no report happens to state
 SHAPE_WEIGHT, SHAPE_MASS = 0.3, 3.0
@@ -27,8 +29,8 @@ def sightings(values: pd.DataFrame, contexts: pd.DataFrame) -> pd.DataFrame:
     return seen.assign(context=contexts["context"].array, words=contexts["words"].array)
 
 
-def common_contexts(seen: pd.DataFrame, *, min_incidents: int = 0) -> pd.DataFrame:
-    """The contexts that are sampled, commonest first: `context`, `words`, `mentions`, `incidents`, `example`."""
+def common_contexts(seen: pd.DataFrame, *, model: str = "extended", min_incidents: int = 0) -> pd.DataFrame:
+    """The contexts that are sampled, commonest first, with their words, counts and family."""
     table = seen.groupby("context", as_index=False).agg(
         words=("words", "first"),
         mentions=("mention", "size"),
@@ -37,7 +39,7 @@ def common_contexts(seen: pd.DataFrame, *, min_incidents: int = 0) -> pd.DataFra
         family=("type", "first"),
     )
     table["family"] = table["family"].map(FAMILIES).astype("str")
-    least = min_incidents or max(2, round(SUPPORT * seen["incident_id"].nunique()))
+    least = min_incidents or max(2, round(SUPPORT[model] * seen["incident_id"].nunique()))
     table = table[table["incidents"] >= least]
     return table.sort_values(["incidents", "context"], ascending=[False, True], ignore_index=True)
 

@@ -170,7 +170,7 @@ def _runs(syntax: Syntax, inside: NDArray[np.bool_]) -> Iterator[tuple[int, int]
 
 
 def usual_types(spans: list[Span]) -> list[Span]:
-    """Give each name the type that it has most often in the corpus, since a tagger errs on single mentions."""
+    """Give each name its commonest type in the corpus, since a tagger errs on single mentions."""
     votes = Counter((span.reading.value, span.reading.type) for span in spans if span.reading.type != "name")
     usual = {value: kind for (value, kind), _ in sorted(votes.items(), key=lambda vote: (vote[1], vote[0]))}
     return [

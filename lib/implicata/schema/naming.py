@@ -11,6 +11,7 @@ import pandas as pd
 from implicata.schema.columns import Column
 from implicata.schema.contexts import FIRST, OWN_FIRSTS
 from implicata.schema.lexicon import DIMENSIONS, NAME_TYPES
+from implicata.schema.neighbours import DESIGNATION, MAKER
 from implicata.schema.syntax import Syntax
 
 RESERVED = ("incident_id", "item")
@@ -18,6 +19,7 @@ LIGHT_WORDS = frozenset(["be", "have", "do", "get", "people", "age", "no.", "num
 CONTENT = ("VERB", "NOUN", "PROPN", "ADJ")
 FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it
 PHONE = re.compile(r"(9-)?\(?99\)?[ -]99-99")  # as a shape
+OFFERS = 8  # words tried for one name
 LONGEST_NAME = 40
 
 
@@ -93,18 +95,16 @@ def _offers(
             yield label
     yield from (first for first in OWN_FIRSTS if any(c.startswith(f"{FIRST}{first})") for c in contexts))
     thing = _thing(column, contexts, vocabulary)
-    for word in sorted(own, key=lambda word: -(own[word] ** 1.5) / everywhere[word] ** 0.5)[:8]:
+    comes_first = any(context.startswith(FIRST) for context in contexts)
+    for word in sorted(own, key=lambda word: -own[word] * (own[word] / everywhere[word]) ** 0.5)[:OFFERS]:
         lemma = word.strip("<>")
-        if word in ("(designation)", "(maker)"):
+        says_more = lemma not in LIGHT_WORDS and thing not in (lemma, vocabulary.plural(lemma))
+        typical = own[word] >= fair / 2 or not comes_first
+        if word in (DESIGNATION, MAKER):
             yield word
-        elif (
-            lemma not in LIGHT_WORDS
-            and thing not in (lemma, vocabulary.plural(lemma))
-            and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT
-        ):
-            if own[word] >= fair / 2 or not any(c.startswith(FIRST) for c in contexts):
-                yield _phrase(thing, kind, word, example[word].split(), vocabulary)
-    yield f"first {thing}" if any(c.startswith(FIRST) for c in contexts) else thing
+        elif says_more and typical and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT:
+            yield _phrase(thing, kind, word, example[word].split(), vocabulary)
+    yield f"first {thing}" if comes_first else thing
 
 
 def _thing(column: Column, contexts: dict[str, tuple[list[str], int]], vocabulary: Vocabulary) -> str:

@@ -4,7 +4,8 @@ from implicata.schema.lexicon import FAMILIES, NUMBER_SIGNS
 from implicata.schema.paths import Path
 from implicata.schema.syntax import Syntax
 
-MAKER, TOWN = "(maker)", "(before-region)"
+# Words for the places in a phrase that have no word of their own.
+MAKER, DESIGNATION, TOWN = "(maker)", "(designation)", "(before-region)"
 LONGEST_GAP = 5  # tokens between a label and its value
 FILLERS = frozenset(["the", "a", "an", "about", "approximately", "around", '"', "'", "\u201c"])
 BEFORE_CODES = NUMBER_SIGNS | FILLERS | {":", ".", "(", "is", "was"}
@@ -39,7 +40,9 @@ def neighbours(
         ):
             paths.append((f"On {masked} ,", "on"))
         elif kind == "code" and types[first - 1]:
-            paths.append((f"({FAMILIES[types[first - 1]]}) {masked}", "(designation)"))
+            paths.append((f"({FAMILIES[types[first - 1]]}) {masked}", DESIGNATION))
+        elif kind == "code" and lower[first - 1] == "(":
+            paths.append((f"( {masked} )", "(aside)"))
         elif kind == "code" and lower[before] == ",":
             paths.append(
                 (f", {masked} {'' if lower[last + 1][:1].isalnum() else lower[last + 1]}".strip(), "(aside)")

@@ -31,7 +31,7 @@ def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date
     )
     rows = np.flatnonzero(opens)
     day_first = writes_day_first(forms.distinct)
-    last = -1
+    last, last_age = -1, None
     for row, document in zip(rows.tolist(), syntax.columns["doc_id"].codes[rows].tolist(), strict=True):
         if row <= last:
             continue
@@ -45,11 +45,13 @@ def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date
                 last += 1
             span = Span(first, last, reading)
             if reading.type == "count":
-                if not (bare := _bare_number(syntax, span, text[reading.start : reading.end])):
+                written = text[reading.start : reading.end]
+                if not (bare := _bare_number(syntax, span, written, after_age=last_age == first - 2)):
                     continue
                 span, last = bare, bare.last
             elif reading.type == "code" and syntax.xpos[last + 1] == "NNS":
                 span = _range(span) or span
+            last_age = last if span.reading.type == "age" else last_age
             yield span
 
 
@@ -100,7 +102,7 @@ def _read(text: str, at: int, published: date | None, day_first: bool) -> Readin
     return quantity or coded
 
 
-def _bare_number(syntax: Syntax, span: Span, written: str) -> Span | None:
+def _bare_number(syntax: Syntax, span: Span, written: str, *, after_age: bool) -> Span | None:
     """Tell from its neighbours whether a number is a count, an age, a code, a year or an address."""
     first, last, reading = span
     lower, upos, xpos = syntax.lower, syntax.upos, syntax.xpos
@@ -119,7 +121,7 @@ def _bare_number(syntax: Syntax, span: Span, written: str) -> Span | None:
     named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in lexicon.PERSON_NOUNS
     named |= xpos[first - 2] == "NN" and before == after == ","
     set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
-    aged = before in AGED or (before == "and" and lower[max(first - 3, 0)] in AGED)
+    aged = before in AGED or (before == "and" and after_age)
     if number <= OLDEST and (aged or (set_off and upos[first - 2] != "NUM")):
         return Span(first, last, numeric(start, end, "age", number))
     if address := _address(syntax, span):

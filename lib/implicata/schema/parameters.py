@@ -40,6 +40,8 @@ class SchemaParameters(TextParameters):
     burn_in: int = parameter(10, "sweeps of each chain that are thrown away", minimum=0, maximum=100_000)
     sweeps: int = parameter(10, "sweeps of each chain after the burn-in", minimum=1, maximum=100_000)
     thin: int = parameter(2, "keep one sweep in this many", minimum=1, maximum=100_000)
-    max_columns: int = parameter(25, "the most attributes that the database gets", minimum=1, maximum=1000)
+    max_columns: int = parameter(
+        25, "the most columns that the extended model keeps", minimum=1, maximum=1000
+    )
     schema: str = parameter("", "a saved schema.json to apply instead of sampling", file=True)
     corrections: str = parameter("", "a CSV or Excel file of corrections, applied on every run", file=True)

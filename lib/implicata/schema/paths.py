@@ -116,7 +116,7 @@ class Paths:
         return OTHER_VALUE if self.types[row] else self.syntax.lemma[row]
 
     def _topic(self, verb: int) -> str:
-        """What a bare figure measures: "cost" in "put the cost at 5", "vacancy" in "the number of vacancies rose to 5"."""
+        """What a bare figure measures: "cost" in "put the cost at 5", "job" in "the number of jobs fell"."""
         syntax = self.syntax
         noun = next(
             (row for relation in ("obj", *SUBJECTS) if (row := syntax.child(verb, relation)) >= 0), -1

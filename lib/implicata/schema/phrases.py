@@ -31,6 +31,8 @@ def phrase_contexts(syntax: Syntax, mentions: pd.DataFrame) -> pd.DataFrame:
         if shape in (IMPLIED, SUM):
             continue
         left, right = _phrase(syntax, first, last, head, name_ends)
+        if syntax.xpos[right] == "NNS" and kind != "count":
+            right = last  # taggers take the verb of "Route 66 closes" for a plural
         if kind in (*NAME_TYPES, "date", "time"):
             masked = f"[{kind.upper()}]"
         elif kind == "code":

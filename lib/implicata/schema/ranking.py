@@ -9,6 +9,7 @@ from implicata.schema.attributes import Attribute
 REVISED = ("count", "money", "measure", "percent")  # the types whose figures later reports correct
 SUPERSEDED = 0.2  # what is left of a figure's support once later reports give another
 STRONG = 0.45  # the weight of a mention that can revise a figure, or name a further true value
+NEARLY, RISE = 0.75, 1.5  # the least support and the largest size of a risen count, relative to the best
 ALSO = 0.25  # the least support of a further true value, as a share of the best one's
 
 # The odds that a value is right are a product of powers, rounded from a logistic regression.
@@ -39,8 +40,13 @@ def rank(candidates: list[Candidate], attribute: Attribute) -> None:
         for candidate in candidates:
             if 0 < candidate.latest < latest:
                 candidate.support *= SUPERSEDED
-    # Of two counts with equal support the larger is the later: tolls rise.
-    candidates.sort(key=lambda c: (-c.support, -c.number if attribute.type == "count" else 0))
+    candidates.sort(key=lambda candidate: -candidate.support)
+    if attribute.type == "count":
+        # Tolls rise, so of two figures with nearly equal support the slightly larger is the later.
+        top = candidates[0]
+        near = (c for c in candidates if c.support >= NEARLY * top.support and c.number <= RISE * top.number)
+        risen = max(near, key=lambda candidate: candidate.number, default=top)
+        candidates.sort(key=lambda candidate: candidate is not risen)
     best = candidates[0]
     best.status, borne = "best", set(best.bearers)
     for candidate in candidates[1:] if attribute.several else ():

@@ -10,11 +10,11 @@ from implicata.schema.contexts import FIRST, is_vague
 from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Floats, Integers
 
-UNKNOWN_SHAPE = 0.5
+UNKNOWN_SHAPE = 0.5  # the weight of a shape that the learning corpus did not have
 REPEATS = 0.5  # the power that a report's total is raised to: saying a thing twice is not twice the proof
 LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
-LEAST_SUPPORT = 0.45
-LEAD = 0.5
+LEAST_SUPPORT = 0.45  # a value with less is in no cell
+LEAD = 0.5  # the extra weight of a report's first sentence, which fades over the next few
 
 
 class Votes(NamedTuple):

@@ -15,9 +15,9 @@ from implicata.schema.votes import LEAST_WEIGHT, Ballot, Votes, largest
 TRUST = 0.7  # in a context of the cluster, before its values are compared with the others'
 PRIOR_SIGHTINGS = 4.0  # how many comparisons it takes to move that trust halfway
 UNOPPOSED = 0.3  # what a sighting counts for if no other mention speaks
-WORD_SIGHTINGS = 1.0
-DOUBT_PRIOR = 2.0
-FOREIGN = 0.4
+WORD_SIGHTINGS = 1.0  # holds back a word that few contexts have
+DOUBT_PRIOR = 2.0  # holds back a doubt that rests on few comparisons
+FOREIGN = 0.4  # a context that is backed less often than this belongs to another attribute
 LEAST_DOUBT = 0.3
 SHAPE_POWER = 0.5
 DIGITS = 3

@@ -1,0 +1,104 @@
+"""Measure the schema model on corpora with gold records: python schema_accuracy.py FOLDER...
+
+Prints the tables of docs/schema-model.md. Columns are paired with attributes on one half of the incidents
+and scored on the other.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+from unittest.mock import patch
+
+import pandas as pd
+
+import implicata
+from implicata.schema import columns, filling, models, scoring, votes, weights
+from implicata.schema.analysis import SchemaAnalysis
+from implicata.schema.attributes import Attribute, Schema
+from implicata.schema.contexts import FIRST
+from implicata.schema.counts import IMPLIED, SUM
+
+SEEDS = range(5)
+UNCLUSTERED = 30
+BANDS = [0, 0.5, 0.7, 0.8, 0.9, 1]
+
+
+def f1(cells: pd.DataFrame, analysis: SchemaAnalysis) -> float:
+    return scoring.overall(scoring.score_records(cells, analysis.gold))["f1"]
+
+
+def unclustered(analysis: SchemaAnalysis) -> float:
+    """The baseline: each of the commonest contexts is a column."""
+    ballots, common = analysis.ballots, analysis.common_contexts.head(UNCLUSTERED)
+    attributes = [
+        Attribute(context, ballots[family].types[0], {context: 1.0})
+        for context, family in zip(common["context"], common["family"], strict=True)
+    ]
+    schema = Schema(tuple(attributes))
+    return f1(filling.fill_cells(filling.weigh_evidence(schema, ballots), schema), analysis)
+
+
+def over_seeds(analysis: SchemaAnalysis, **parameters: object) -> list[float]:
+    return [analysis.replace(seed=seed, **parameters).measures()["f1"] for seed in SEEDS]
+
+
+def ablated(analysis: SchemaAnalysis, module: object, name: str, stand_in: object) -> float:
+    """Mean F1 with one part of the model replaced. A new analysis, since stages do not see the patch."""
+    with patch.object(module, name, stand_in):
+        return mean(over_seeds(implicata.discover_schema(analysis.source)))
+
+
+def without(unwanted: Callable[[pd.DataFrame], pd.Series]) -> Callable[..., pd.DataFrame]:
+    sightings = models.sightings
+    return lambda *tables: (seen := sightings(*tables))[~unwanted(seen)].reset_index(drop=True)
+
+
+def comparison(analysis: SchemaAnalysis) -> dict[str, float]:
+    default = over_seeds(analysis)
+    rows = {
+        f"{UNCLUSTERED} commonest phrases, not clustered": unclustered(analysis.replace(model="paper")),
+        f"{UNCLUSTERED} commonest paths, not clustered": unclustered(analysis),
+    }
+    for model in ("paper", "extended"):
+        for contexts in ("phrase", "tsg", "path"):
+            rows[f"{model}, {contexts}"] = mean(over_seeds(analysis, model=model, contexts=contexts))
+    ablations = {
+        "words in the sampler": (models, "WORD_WEIGHT", 0.0),
+        "shapes in the sampler": (models, "SHAPE_WEIGHT", 0.0),
+        "joining of near-duplicates": (columns, "_likeness", lambda *_: 0.0),
+        "weights": (weights.Weigher, "attribute", lambda self, c: weights.plain_attribute(self.ballot, c)),
+        "credit for an early sentence": (votes, "LEAD", 0.0),
+        "first-of-its-type contexts": (
+            models,
+            "sightings",
+            without(lambda s: s["context"].str.startswith(FIRST)),
+        ),
+        "counts without a numeral": (models, "sightings", without(lambda s: s["shape"].isin([IMPLIED, SUM]))),
+    }
+    rows |= {f"default without {part}": ablated(analysis, *how) for part, how in ablations.items()}
+    return rows | {"default, lowest seed": min(default), "default, highest seed": max(default)}
+
+
+def details(analysis: SchemaAnalysis) -> None:
+    names, scores = analysis.attributes["attribute"].tolist(), analysis.scores
+    place = [names.index(name) + 1 if name else None for name in scores["attribute"]]
+    print(scores.assign(place=place).round(2).to_string(index=False))
+    print("First ten:", ", ".join(names[:10]))
+    print("Of which paired with a gold column:", len(set(names[:10]) & set(scores["attribute"])))
+    judged = scoring.judged_cells(analysis.cells, analysis.gold, scores)
+    print(judged.groupby(pd.cut(judged["confidence"], BANDS))["right"].agg(["mean", "size"]).round(2))
+
+
+def main(folders: list[Path]) -> None:
+    table = {}
+    for folder in folders:
+        analysis = implicata.discover_schema(folder)
+        print(f"\n{folder.name}: F1 {analysis.measures()['f1']:.3f}")
+        details(analysis)
+        table[folder.name] = comparison(analysis)
+    print(pd.DataFrame(table).round(3).to_string())
+
+
+if __name__ == "__main__":
+    main([Path(folder) for folder in sys.argv[1:]])
