@@ -22,8 +22,10 @@ lab: env
 	$(BIN)/jupyter lab notebooks
 
 # make bench REPORTS=folder INSTRUCTIONS=folder times your own corpora instead of the samples.
+bench: CORPORA = --reports "$(REPORTS)" --instructions "$(INSTRUCTIONS)"
 bench: env
-	$(BIN)/python benchmarks/speed.py $(if $(REPORTS),--reports "$(REPORTS)") $(if $(INSTRUCTIONS),--instructions "$(INSTRUCTIONS)")
+	$(BIN)/python benchmarks/speed.py $(CORPORA)
+	$(BIN)/python benchmarks/interfaces.py $(CORPORA)
 
 figures: env
 	$(BIN)/python figures/rebuild.py

@@ -1,6 +1,5 @@
 """Measure each speed goal as a ratio, both sides in one run. Prints a Markdown table."""
 
-import argparse
 import itertools
 import sys
 import tempfile
@@ -14,7 +13,7 @@ import pandas as pd
 from scipy.special import gammaln
 from statsmodels.tools.sm_exceptions import InfeasibleTestError
 from statsmodels.tsa.stattools import grangercausalitytests
-from timing import Timing, call, command, duration, header, medians, row
+from timing import Timing, call, command, duration, header, medians, options, row, save
 
 import implicata
 from implicata.causal import granger_tests
@@ -134,19 +133,9 @@ def growth(job: str, documents: pd.DataFrame, work: Path, repeats: int) -> None:
         compare(f"`implicata {job}`, {name}", large, "a tenth of that", usual)
 
 
-def save(documents: pd.DataFrame, path: Path) -> Path:
-    documents.filter(["doc_id", "incident_id", "text"]).to_json(path, orient="records", lines=True)
-    return path
-
-
 def main() -> None:
     parts = ("granger", "gibbs", "job", "growth")
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reports", default="", help="a corpus for the schema job; default: the samples")
-    parser.add_argument(
-        "--instructions", default="", help="a corpus for the causal job; default: the samples"
-    )
-    parser.add_argument("--repeats", type=int, default=3, help="each figure is the median of this many")
+    parser = options(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     given = parser.parse_args()
     documents = implicata.discover_schema(given.reports).documents

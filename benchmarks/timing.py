@@ -1,5 +1,6 @@
-"""Time a call or a command, with its peak memory."""
+"""What the speed benchmarks share: timing with peak memory, their options and their table."""
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -7,8 +8,10 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 import psutil
 
 SAMPLE_SECONDS = 0.2
@@ -65,3 +68,18 @@ def header(*names: str) -> None:
 
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
+
+
+def save(documents: pd.DataFrame, path: Path) -> Path:
+    documents.filter(["doc_id", "incident_id", "text"]).to_json(path, orient="records", lines=True)
+    return path
+
+
+def options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--reports", default="", help="a corpus for the schema job; default: the samples")
+    parser.add_argument(
+        "--instructions", default="", help="a corpus for the causal job; default: the samples"
+    )
+    parser.add_argument("--repeats", type=int, default=3, help="each figure is the median of this many")
+    return parser
