@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import pandas as pd
 
@@ -79,7 +79,7 @@ class Pool:
         results = self.map(task, shares, label="Analysing documents", local="processes")
         if isinstance(results[0], tuple):
             joined = [_joined(parts) for parts in zip(*results, strict=True)]
-            return getattr(type(results[0]), "_make", tuple)(joined)
+            return cast(R, getattr(type(results[0]), "_make", tuple)(joined))
         return _joined(results)
 
 

@@ -62,7 +62,7 @@ def write_sweep(analysis: TextAnalysis[Any], grid: dict[str, list[Any]], draft: 
     for kind, image in images.items():
         (draft / "figures" / f"sweep.{kind}").write_bytes(image)
     summary = [f"{len(table)} runs over {', '.join(grid)}, compared in sweep.csv."]
-    record = describe(analysis) | {"summary": summary, "grid": grid}
+    record: dict[str, Any] = describe(analysis) | {"summary": summary, "grid": grid}
     record["parameters"] |= {name: ", ".join(map(str, values)) for name, values in grid.items()}
     del record["measures"]
     content = [
