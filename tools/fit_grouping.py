@@ -3,7 +3,8 @@
     python tools/fit_grouping.py fit CORPUS...      prints WEIGHTS and BIAS
     python tools/fit_grouping.py score CORPUS...    prints B-cubed F1 beside two baselines
 
-Each corpus gives its reports' true `incident_id`. Incidents are halved by a hash of their id.
+A corpus gives its reports' true `incident_id`, or else each is taken to have its own. Incidents are
+halved by a hash of their id.
 """
 
 import argparse
@@ -20,8 +21,9 @@ from sklearn.metrics.pairwise import cosine_distances
 
 import implicata
 from implicata.schema.grouping import join_groups
-from implicata.schema.likeness import Floats, Sightings, read_terms
+from implicata.schema.likeness import Floats
 from implicata.schema.scoring import score_grouping
+from implicata.schema.terms import Terms, read_terms
 
 SMALL_CORPORA = (2, 3, 5, 10) * 6 + (30, 50, 100)  # incidents in each
 # Two forms, a line for each sentence, with its wordings joined by "|".
@@ -63,6 +65,21 @@ def look_alikes(form: str, reports: int, pool: int) -> pd.DataFrame:
     return pd.DataFrame({"text": texts, "incident_id": [str(number) for number in range(reports)]})
 
 
+def with_reprints(documents: pd.DataFrame) -> pd.DataFrame:
+    """Add a copy of every fifth report, under the first line of another report on its incident."""
+    headlines = documents["text"].str.replace(r"(?s)\n.*", "", regex=True).groupby(documents["incident_id"])
+    bodies = documents["text"].str.replace(r"^[^\n]*", "", regex=True)
+    copies = documents.assign(
+        doc_id=documents["doc_id"] + " again", text=headlines.transform("last") + bodies
+    )
+    return pd.concat([documents, copies[::5]])
+
+
+def labelled(source: str) -> pd.DataFrame:
+    documents = implicata.discover_schema(source).documents
+    return documents[["doc_id", "text"]].assign(incident_id=documents.get("incident_id", documents["doc_id"]))
+
+
 def is_held_out(documents: pd.DataFrame) -> pd.Series:
     return documents["incident_id"].map(lambda incident: zlib.crc32(incident.encode()) % 2 == 1)
 
@@ -71,10 +88,11 @@ def training_corpora(sources: list[str]) -> Iterator[pd.DataFrame]:
     """Large and small corpora, with several reports an incident and with one: the weights must suit all."""
     generator = np.random.default_rng(0)
     for source in sources:
-        documents = implicata.discover_schema(source).documents[["doc_id", "incident_id", "text"]]
+        documents = labelled(source)
         documents = documents[~is_held_out(documents)]
         yield documents
         yield documents.drop_duplicates("incident_id")
+        yield with_reprints(documents.sort_values("incident_id").head(300))
         incidents = documents["incident_id"].unique().tolist()
         for size in SMALL_CORPORA:
             yield documents[documents["incident_id"].isin(generator.permutation(incidents)[:size])]
@@ -83,7 +101,7 @@ def training_corpora(sources: list[str]) -> Iterator[pd.DataFrame]:
 
 
 def compared_pairs(
-    terms: dict[str, Sightings], truth: pd.Series, model: LogisticRegression | None
+    terms: dict[str, Terms], truth: pd.Series, model: LogisticRegression | None
 ) -> pd.DataFrame:
     """Every pair that grouping compares under this model (at first, under the truth), and its answer."""
     seen = []
@@ -117,7 +135,7 @@ def fit(sources: list[str]) -> None:
 
 def score(sources: list[str]) -> None:
     for source in sources:
-        analysis = implicata.discover_schema(source, grouping="similarity")
+        analysis = implicata.discover_schema(labelled(source), grouping="similarity")
         documents = analysis.documents
         truth, held_out = documents["incident_id"], is_held_out(documents)
         distances = cosine_distances(TfidfVectorizer(sublinear_tf=True).fit_transform(documents["text"]))

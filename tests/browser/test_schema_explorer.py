@@ -17,6 +17,13 @@ def test_explore_correct_and_save(lab, tab):
     )
     expect(tab.locator(".records .proof mark")).to_be_visible()
 
+    for order, sign in (("descending", -1), ("ascending", 1)):
+        heading = tab.locator(".records thead th").first
+        heading.click()
+        expect(heading).to_have_attribute("aria-sort", order)
+        incidents = tab.locator(".records tbody th").all_inner_texts()
+        assert incidents == sorted(incidents)[::sign]
+
     explorer = tab.locator(".jp-CodeCell").last
     summary, evidence = explorer.locator(".summary"), explorer.locator(".proof")
     attributes = explorer.locator(".widget-select select").first

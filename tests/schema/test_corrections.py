@@ -31,7 +31,7 @@ def test_set_promotes_a_rival_with_its_evidence(corrected):
 def test_set_points_at_words_that_no_context_picked_out(corrected):
     database = corrected("set,007,injured,40,").database
     best = database.cells[database.cells["status"] == "set"].iloc[0]
-    assert (best["text"], best["doc_id"]) == ("40", "b1")
+    assert (best["text"].split()[0], best["doc_id"]) == ("40", "b1")
     assert "closed 40 shops" in best["sentence"]
     assert "40" in set(database.evidence["value"])
 

@@ -12,6 +12,7 @@ from implicata.schema import likeness
 from implicata.schema.grouping import WEIGHTS
 from implicata.schema.incidents import group_reports, matched_labels
 from implicata.schema.scoring import score_grouping
+from implicata.schema.terms import read_terms
 from implicata.text.tokens import empty_tokens
 
 STORY = (
@@ -89,7 +90,8 @@ def test_formal_look_alikes_stay_apart(reports):
         "Acme Norland Veritas Halden Brightwell".split(),
     )
     texts = [
-        f"Notice of spill, case SP-{4100 + 7 * at}. On {pick(['May', 'July', 'April'])} {pick(range(1, 29))}, 2020, "
+        f"Notice of spill, case SP-{4100 + 7 * at}. "
+        f"On {pick(['May', 'July', 'April'])} {pick(range(1, 29))}, 2020, "
         f"{pick(firms)} Chemicals reported a release of {pick(range(20, 900))} gallons at its depot in "
         f"{pick(towns)}. The agency has opened an inquiry under Section 12 of the Water Act. "
         "Questions go to Dana Whitlock."
@@ -98,14 +100,36 @@ def test_formal_look_alikes_stay_apart(reports):
     assert found(texts)["incident_id"].nunique() == reports
 
 
+def test_two_notices_that_are_mostly_boilerplate_stay_apart():
+    legal = (
+        "This notice is issued under Section 12 of the Water Act of 1991. The Environment Agency in London "
+        "may publish it. You may appeal to the Planning Inspectorate within 28 days."
+    )
+    facts = [("Acme", 40, "Leeds", "May 3"), ("Halden", 715, "Hull", "July 9")]
+    texts = [
+        "Enforcement notice\n\n{} Ltd spilled {} litres in {} on {}, 2020. ".format(*f) + legal for f in facts
+    ]
+    assert found(texts)["incident_id"].nunique() == 2
+
+
+def test_one_line_reports_from_one_town_stay_apart():
+    towns = "Leeds York Bath Hull Derby".split()
+    texts = [f"A fire in {towns[at % 5]} killed {2 + at} people and injured {90 - at}." for at in range(40)]
+    assert found(texts)["incident_id"].nunique() == 40
+
+
+def test_a_story_with_an_updated_figure_joins_its_first_version():
+    assert found([STORY, STORY.replace("300", "450")])["incident_id"].nunique() == 1
+
+
 def test_the_sample_is_regrouped_without_its_ids_and_without_comparing_all_pairs():
     analysis = implicata.discover_schema(grouping="similarity")
     documents = analysis.documents
     assert score_grouping(documents["incident_id"], analysis.incidents["incident_id"])["f1"] > 0.95
-    terms = likeness.read_terms(documents["doc_id"].tolist(), analysis.tokens, analysis.mentions)
+    terms = read_terms(documents["doc_id"].tolist(), analysis.tokens, analysis.mentions)
     pairs = likeness.likely_pairs(terms, np.arange(len(documents)))
     assert len(pairs) <= (likeness.NEIGHBOURS + 1) * len(documents)
-    assert set(pairs) - {"a", "b"} == set(WEIGHTS)
+    assert set(pairs) - {"a", "b", "look_alike"} == set(WEIGHTS)
 
 
 def test_a_story_that_is_printed_many_times_is_one_incident():

@@ -96,7 +96,8 @@ def score_records(cells: pd.DataFrame, gold: pd.DataFrame) -> pd.DataFrame:
     """Score each gold column: one row a column, with the attribute that stands for it ("" if none).
 
     Learned attributes have no given names, so they are paired with gold columns one to one, best F1
-    first. The pairing sees one half of the incidents and the scores come from the other.
+    first. The pairing sees one half of the incidents and the scores come from the other, so
+    there are no rows if a half is empty.
     """
     best = _best_forms(cells)
     pairing_half, scoring_half = _halves(gold)
@@ -110,7 +111,7 @@ def score_records(cells: pd.DataFrame, gold: pd.DataFrame) -> pd.DataFrame:
         if f1 > 0 and column not in paired and attribute not in paired.values():
             paired[column] = attribute
     rows = []
-    for column, truths in scoring_half.items():
+    for column, truths in scoring_half.items() if pairing_half else ():
         counts = _tally(truths, best[paired[column]] if column in paired else {})
         rows.append((column, paired.get(column, ""), *counts, *rates(*counts).values()))
     return pd.DataFrame(rows, columns=SCORE_COLUMNS)

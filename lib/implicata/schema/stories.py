@@ -12,7 +12,7 @@ SHINGLE = 4  # words in a row
 COPIED = 0.75  # the share of the shorter report's shingles that the longer must repeat
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so multiplying by it loses no bits
 LONG_SENTENCE = 12  # words: more than most headlines, bylines and links have
-MANY_REPRINTS = 20
+IDENTIFYING = ("date", "code")  # an update may change a count or an amount, but not these
 
 
 def find_stories(incidents: pd.DataFrame, tokens: pd.DataFrame) -> list[str]:
@@ -44,19 +44,22 @@ def find_stories(incidents: pd.DataFrame, tokens: pd.DataFrame) -> list[str]:
     return pd.Series(doc_ids, dtype="str").groupby(story).transform("min").tolist()
 
 
-def mass_reprints(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -> NDArray[np.int64]:
-    """Number the reports, giving one number to a story that is printed very many times.
+def reprints(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -> NDArray[np.int64]:
+    """Number the reports, giving one number to the reprints of a story, whatever their headlines.
 
-    Such a story has no rare word, and looks like boilerplate. Its reprints have the same long sentences
-    and, unlike reports written to one form, the same figures and dates throughout.
+    Their shared sentences would pass for boilerplate. But reprints open with the same sentence, which
+    names a day, and unlike reports written to one form they have the same names, dates and codes.
     """
     sentence = tokens.groupby(["doc_id", "sentence"], sort=False).ngroup().to_numpy()
-    body = tokens[np.bincount(sentence)[sentence] >= LONG_SENTENCE]
-    figures = mentions[~mentions["type"].isin(NAME_TYPES)].drop_duplicates(["doc_id", "value"])
+    is_long = np.bincount(sentence)[sentence] >= LONG_SENTENCE
+    first_long = np.flatnonzero(is_long)[~tokens["doc_id"][is_long].duplicated().to_numpy()]
+    at, kind = mentions["first"].to_numpy(), mentions["type"]
+    days = ((kind == "date") & mentions["value"].str.contains(r"\D")).to_numpy()
+    openings = tokens[np.isin(sentence, np.intersect1d(sentence[first_long], sentence[at[days]]))]
+    facts = mentions[kind.isin(IDENTIFYING) | (kind.isin(NAME_TYPES) & is_long[at])]
     sums = [
         pd.util.hash_pandas_object(table[column], index=False).groupby(table["doc_id"]).sum()
-        for table, column in ((body, "form"), (figures, "value"))
+        for table, column in ((openings, "form"), (facts.drop_duplicates(["doc_id", "value"]), "value"))
     ]
-    keys = pd.concat(sums, axis=1, join="inner").groupby([0, 1]).ngroup()
-    story = keys[keys.map(keys.value_counts()) >= MANY_REPRINTS].reindex(doc_ids, fill_value=-1).to_numpy()
+    story = pd.concat(sums, axis=1, join="inner").groupby([0, 1]).ngroup().reindex(doc_ids, fill_value=-1)
     return pd.factorize(np.where(story < 0, -1 - np.arange(len(doc_ids)), story))[0]

@@ -86,14 +86,17 @@ def in_context(mentions: pd.DataFrame, documents: pd.DataFrame, *, around: int =
 
 
 def contested_cell(cells: pd.DataFrame) -> pd.DataFrame:
-    """The key of a cell to learn from: one with a single rival if there is one, and a number for choice."""
+    """The key of a cell to learn from: if there is one, a count in an early column that has one rival."""
     size = cells.groupby(["incident_id", "attribute"])["rank"].transform("size")
-    merit = (
-        4 * ((size == 2) & (cells["status"] == "rival"))
-        + 2 * (cells["type"] == "count")
-        + cells["confidence"]
+    merits = pd.DataFrame(
+        {
+            "contested": (size == 2) & (cells["status"] == "rival"),
+            "count": cells["type"] == "count",
+            "early": -pd.factorize(cells["attribute"])[0],
+            "close": cells["confidence"],
+        }
     )
-    return cells.loc[merit.nlargest(1).index, ["incident_id", "attribute"]]
+    return cells.loc[merits.sort_values(list(merits)).index[-1:], ["incident_id", "attribute"]]
 
 
 def citations(database: Database) -> dict[str, str]:
@@ -184,7 +187,8 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
     sure = database.cells[database.cells["rank"] == 1].dropna(subset="sentence")
     sure = sure.merge(database.evidence[["attribute", "doc_id", "start", "context"]])
     sure["usual"] = sure.groupby(["attribute", "context"])["rank"].transform("size")
-    sure = sure.sort_values(["usual", "confidence"], ascending=False, kind="stable")
+    sure["worded"] = ~sure["context"].fillna("(").str.startswith("(")  # a value's position explains nothing
+    sure = sure.sort_values(["worded", "usual", "confidence"], ascending=False, kind="stable")
     sure = sure.drop_duplicates(["attribute", "context"]).drop_duplicates(["attribute", "incident_id"])
     examples = defaultdict(list)
     for row in sure.groupby("attribute").head(wordings).itertuples():

@@ -25,7 +25,7 @@ LABELLED = {"style": {"description_width": "initial"}}
 def row(*groups: list[widgets.Widget]) -> widgets.HBox:
     """Controls that belong together stay together when the row wraps."""
     boxes = [
-        widgets.HBox(group, layout={"margin": "0 1.2em 0 0", "align_items": "center"}) for group in groups
+        widgets.HBox(group, layout={"margin": "0 0.9em 0 0", "align_items": "center"}) for group in groups
     ]
     return widgets.HBox(boxes, layout={"flex_flow": "row wrap"})
 
@@ -195,7 +195,7 @@ class CellPanel(widgets.HBox):
                 )
                 for doc_id, text in reports[["doc_id", "text"]].head(MOST_REPORTS).itertuples(index=False)
             )
-            title = f"Read the incident's {counted(min(len(reports), MOST_REPORTS), 'report')}"
+            title = f"Read {counted(min(len(reports), MOST_REPORTS), 'report')} on this incident"
             parts.append(
                 Markup("<details {}><summary>{}</summary>{}</details>").format(
                     "open" * cells.empty, title, texts
