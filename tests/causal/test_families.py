@@ -6,7 +6,6 @@ import pytest
 from statsmodels.stats.multitest import multipletests
 from statsmodels.tsa.stattools import adfuller
 
-from implicata.base.errors import InputError
 from implicata.causal import families, granger_tests
 from implicata.causal.detection import adjust, detected, granger_links, supporting_pairs
 from implicata.causal.families import family_tests
@@ -120,10 +119,18 @@ def test_a_word_that_makes_another_less_likely_is_not_its_cause():
     assert detected(test).empty
 
 
-def test_too_many_tests_are_refused_by_name(random_corpus, monkeypatch):
-    monkeypatch.setattr(families, "MAX_TESTS", 20)
-    with pytest.raises(InputError, match=r"'[acd]' needs about \d+ Granger tests"):
-        family_tests(*random_corpus)
+def test_a_document_that_needs_too_many_tests_is_named_and_the_rest_are_tested(monkeypatch):
+    series, steps = corpus(
+        long=text(30, **{f"w{n}": [n] for n in range(12)}), short=text(9, chop=[1], fry=[2])
+    )
+    everything = family_tests(series, steps)
+    assert families.untested_documents(series, steps) == []
+    monkeypatch.setattr(families, "MAX_TESTS", 100)
+    tests = family_tests(series, steps)
+    assert tests.equals(everything[everything["doc_id"] == "short"].reset_index(drop=True))
+    assert len(tests) == 2
+    (note,) = families.untested_documents(series, steps)
+    assert note.startswith("No Granger tests for 'long': it would need about 144")
 
 
 @pytest.mark.parametrize(("length", "density"), [(20, 0.5), (45, 0.3), (111, 0.1), (600, 0.02)])

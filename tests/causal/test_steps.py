@@ -1,7 +1,5 @@
 import pytest
 
-from implicata.base.errors import InputError
-from implicata.causal import steps as module
 from implicata.causal.steps import split_steps, token_steps
 
 
@@ -48,10 +46,3 @@ def test_each_token_has_its_step(frozen):
     steps = split_steps(tokens)
     assert token_steps(steps).tolist() == [0, 0, 1, 2, 2]
     assert steps["words"].tolist() == [1, 1, 1]
-
-
-def test_a_document_with_too_many_steps_is_refused_by_name(frozen, monkeypatch):
-    monkeypatch.setattr(module, "MAX_STEPS", 3)
-    assert len(split_steps(frozen(*["Stir/VB/0/root"] * 3))) == 3
-    with pytest.raises(InputError, match="'manual' has more than 3 steps"):
-        split_steps(frozen(*["Stir/VB/0/root"] * 4, doc_id="manual"))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from implicata.base.errors import InputError
 from implicata.text.corpus import input_files, read_corpus
-from implicata.text.readers import SUFFIXES
+from implicata.text.readers import SUFFIXES, limits
 
 GERMAN = (
     "Die Zwiebeln schälen und in feine Würfel schneiden. Das Öl in einer Pfanne erhitzen und die Zwiebeln "
@@ -147,3 +147,14 @@ def test_any_file_is_read_or_refused_in_one_line(tmp_path_factory, suffix, conte
     else:
         assert all(text.strip() for text in documents["text"])
         assert documents.dtypes.eq(pd.Series(dtype="str").dtype).all()
+
+
+def test_a_document_with_too_many_steps_is_skipped_and_the_rest_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STEPS", 4)
+    (tmp_path / "long.txt").write_text("Stir, stir. Stir. Stir, stir.")
+    (tmp_path / "short.txt").write_text("Add 1.5 tsp. salt.\n\n\nStir, then taste.")
+    corpus = read_corpus(tmp_path)
+    assert corpus.documents["doc_id"].tolist() == ["short"]
+    assert corpus.skipped.to_numpy().tolist() == [
+        ["long.txt", "too large: over the limit of 4 sentences and commas; split it"]
+    ]

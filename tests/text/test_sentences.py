@@ -30,7 +30,21 @@ def texts(document):
         " ".join(f"{n}. {step}" for n, step in enumerate(STEPS, 1)),
         "\n".join(f"Step {n}\n{step}" for n, step in enumerate(STEPS, 1)),
         "\n".join(f"• {step}" for step in STEPS),
-        *(textwrap.fill(" ".join(STEPS), width) for width in (32, 40, 55, 72)),
+        *(textwrap.fill(" ".join(STEPS), width) for width in (28, 32, 40, 55, 72)),
+        *(
+            "\n".join(f"{bullet}{step}" for step in STEPS)
+            for bullet in ("-", "→ ", "✓ ", "► ", "o\t", "[ ] ", "- [x] ", "✅ ", "> ")
+        ),
+        *(
+            "\n".join(f"{form.format(n)}{step}" for n, step in enumerate(STEPS, 1))
+            for form in ("{} ", "{}\t", "{} - ", "{}: ", "2.{} ", "[{}] ", "#{} ")
+        ),
+        *(
+            "\n".join(f"{label}{close} {step}" for label, step in zip(labels, STEPS, strict=True))
+            for labels in ("abcd", "ABCD", ("i", "ii", "iii", "iv"))
+            for close in ".)"
+        ),
+        "\n-----\n".join(STEPS),
         "\n".join(
             textwrap.fill(f"{n}) {step}", 40, subsequent_indent="   ") for n, step in enumerate(STEPS, 1)
         ),
@@ -38,6 +52,24 @@ def texts(document):
 )
 def test_the_same_sentences_however_the_text_was_saved(document):
     assert texts(document) == STEPS
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["1 Onion", "2 Carrots", "3 Eggs"],
+        ["A. Voss said so.", "T. Reel agreed."],
+        ["2 People were hurt.", "5 Cars burned."],
+        ["-20 C is cold enough."],
+    ],
+)
+def test_amounts_and_initials_are_no_list_markers(lines):
+    assert texts("\n".join(lines)) == lines
+
+
+def test_wrapped_items_need_no_full_stops():
+    items = ["Connect the network cable to the port marked blue", "Press the power button behind the cover"]
+    assert texts("\n".join(textwrap.fill(f"{n}. {item}", 30) for n, item in enumerate(items, 1))) == items
 
 
 def test_a_word_survives_a_line_break_and_decomposed_accents():

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from implicata.base.errors import InputError
 from implicata.causal.ftest import STATUSES, entries, f_tests, fit_pairs, fits_lag
 from implicata.causal.relations import KINDS
 from implicata.causal.series import (
@@ -63,16 +62,16 @@ def family_tests(
     The columns are `TEST_COLUMNS` without p_adjusted, and the numbers of the two series, cause_series
     and effect_series. `support` counts the pairs of occurrences in which the effect follows the cause
     within the lag. `differenced` numbers the series to be replaced by their changes from step to step.
+    A document that would need more than `MAX_TESTS` gets none; `untested_documents` names it.
     """
     names = series_names(series, steps)
-    longest = dict(zip(FAMILIES, (lag, object_lag, state_lag, state_lag), strict=True))
-    reach = np.array([longest[c.family] if c.family in families else 0 for c in COMPARISONS])
+    reach = _reach(lag, object_lag, state_lag, families)
     pairs = _pairs(names, reach)
     counts = _Counts(series, steps, names["steps"].to_numpy(), differenced)
     lengths = counts.lengths[pairs["cause_series"]]
 
     parts: list[dict[str, np.ndarray]] = []
-    for delay in range(1, max(longest.values()) + 1):
+    for delay in range(1, max(lag, object_lag, state_lag) + 1):
         due = (reach[pairs["comparison"]] >= delay) & fits_lag(lengths, delay)
         if due.any() or not parts:
             part = {name: column[due] for name, column in pairs.items()}
@@ -81,11 +80,32 @@ def family_tests(
     return _test_table(columns, names)
 
 
-def _pairs(names: pd.DataFrame, reach: np.ndarray) -> dict[str, np.ndarray]:
-    """The ordered pairs of series that are compared; `reach` is the longest lag of each comparison."""
+def untested_documents(
+    series: pd.DataFrame, steps: pd.DataFrame, *, lag: int = 1, object_lag: int = 5, state_lag: int = 1
+) -> list[str]:
+    """A sentence for each document that `family_tests` leaves out."""
+    names = series_names(series, steps)
+    _, tests = _plans(names, _reach(lag, object_lag, state_lag, FAMILIES))
+    over = tests > MAX_TESTS
+    return [
+        f"No Granger tests for {doc_id!r}: it would need about {count:,.0f}, and the limit is {MAX_TESTS:,}. "
+        "Split it or shorten the lags; the other methods do cover it."
+        for doc_id, count in dict(zip(names["doc_id"][over], tests[over], strict=True)).items()
+    ]
+
+
+def _reach(lag: int, object_lag: int, state_lag: int, families: Iterable[str]) -> np.ndarray:
+    """The longest lag of each comparison, or 0 if it is not made."""
+    longest = dict(zip(FAMILIES, (lag, object_lag, state_lag, state_lag), strict=True))
+    return np.array([longest[c.family] if c.family in families else 0 for c in COMPARISONS])
+
+
+def _plans(names: pd.DataFrame, reach: np.ndarray) -> tuple[list[tuple[np.ndarray, ...]], np.ndarray]:
+    """Each comparison's causes with their ranges of effects, and the tests of each series' document."""
     groups = names.groupby(["doc_id", "object"]).ngroup().to_numpy()
     documents, doc_ids = pd.factorize(names["doc_id"])
-    plans, tests = [], np.zeros(len(doc_ids))
+    plans: list[tuple[np.ndarray, ...]] = []
+    tests = np.zeros(len(doc_ids))
     for comparison, lags in zip(COMPARISONS, reach, strict=True):
         causes = np.flatnonzero(names["kind"].eq(comparison.cause).to_numpy() & (lags > 0))
         effects = np.flatnonzero(names["kind"].eq(comparison.effect))
@@ -93,15 +113,15 @@ def _pairs(names: pd.DataFrame, reach: np.ndarray) -> dict[str, np.ndarray]:
         stops = np.searchsorted(groups[effects], groups[causes], "right")
         tests += np.bincount(documents[causes], (stops - starts) * lags, len(doc_ids))
         plans.append((causes, effects, starts, stops))
-    if tests.max(initial=0) > MAX_TESTS:
-        raise InputError(
-            f"{doc_ids[tests.argmax()]!r} needs about {tests.max():,.0f} Granger tests, and the limit for "
-            f"one document is {MAX_TESTS:,}: split it into several files, or shorten the lags."
-        )
+    return plans, tests[documents]
 
+
+def _pairs(names: pd.DataFrame, reach: np.ndarray) -> dict[str, np.ndarray]:
+    """The ordered pairs of series that are compared."""
+    plans, tests = _plans(names, reach)
     parts = []
     for number, (causes, effects, starts, stops) in enumerate(plans):
-        left, right = ranges(starts, stops)
+        left, right = ranges(starts, np.where(tests[causes] > MAX_TESTS, starts, stops))
         part = np.array([causes[left], effects[right], np.full(len(left), number)], dtype=np.int32)
         parts.append(part[:, part[0] != part[1]])
     return dict(zip(("cause_series", "effect_series", "comparison"), np.hstack(parts), strict=True))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.base.style import COLOURS, GREY, figure, shorten
+from implicata.base.words import counted
 from implicata.causal.detection import detected
 from implicata.causal.series import series_label
 
@@ -52,7 +53,7 @@ def plot_series(counts: pd.DataFrame, *, title: str = "Events, step by step") ->
     axes.scatter(steps, words, s=size * shown.to_numpy()[steps, words], linewidths=0)
     axes.set_yticks(range(shown.shape[1]), _labels(shown.columns))
     axes.set(title=title, xlabel="Step", ylabel="Series")
-    axes.set(xlim=(-1, len(shown)), ylim=(shown.shape[1] - 0.4, -0.6))
+    axes.set(xlim=(-0.5 - len(shown) / 100, len(shown) * 1.01 - 0.5), ylim=(shown.shape[1] - 0.4, -0.6))
     axes.grid(axis="y")
     whole_ticks(axes.xaxis)
     return made
@@ -138,10 +139,12 @@ def plot_corpus_relations(relations: pd.DataFrame) -> Figure:
     axes.scatter(shown["support"], rows, label="in the texts")
     axes.scatter(shown["expected"], rows, label="with the steps shuffled", color="white", edgecolors=GREY)
     pairs = zip(_labels(shown["cause"]), _labels(shown["effect"]), shown["lag"], strict=True)
-    axes.set_yticks(rows, [f"{cause} → {effect} ({lag})" for cause, effect, lag in pairs])
+    axes.set_yticks(
+        rows, [f"{cause} → {effect}, within {counted(lag, 'step')}" for cause, effect, lag in pairs]
+    )
     axes.set(
         title=title,
-        xlabel="Times that the second event follows the first (within so many steps)",
+        xlabel="Times that the second event follows the first",
         ylabel="Pair",
     )
     axes.set(xlim=(0, None), ylim=(len(shown) - 0.4, -0.6))

@@ -3,10 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from implicata.base.errors import InputError
 from implicata.text.tokens import head_rows
 
-MAX_STEPS = 50_000  # per document; a manual of 300 pages has about 12,000
 EXAMPLE_STEPS = 22  # long enough for every test, short enough to read
 VERB_TAGS = frozenset({"VB", "VBP", "VBZ", "MD"})  # not VBD, which parsers also give to "onions, chopped"
 SUBORDINATORS = frozenset({"after", "because", "before", "if", "once", "unless", "until", "when", "while"})
@@ -27,12 +25,6 @@ def split_steps(tokens: pd.DataFrame, *, separators: str = "") -> pd.DataFrame:
     steps["end"] = tokens["end"].to_numpy()[firsts + sizes - 1]
     steps["words"] = words[firsts + sizes] - words[firsts]
     steps["tokens"] = sizes
-    too_long = steps["doc_id"][steps["step"] == MAX_STEPS]
-    if len(too_long):
-        raise InputError(
-            f"{too_long.iloc[0]!r} has more than {MAX_STEPS:,} steps, the limit for one document: "
-            "split it into several files."
-        )
     return steps
 
 

@@ -131,7 +131,7 @@ class _Collection:
     def _check(self, text: str) -> None:
         if not VISIBLE.search(text):
             raise Unreadable("empty: it has no text")
-        limits.check(len(text), limits.MAX_CHARACTERS, "characters")
+        limits.check_text(text)
         if not self.any_language and is_foreign(text):
             raise Unreadable("not English; -p any_language true reads it anyway")
 

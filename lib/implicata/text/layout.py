@@ -4,21 +4,16 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from implicata.text.markers import Marker, certain_marker, line_markers
+
 LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
-MARKER = re.compile(
-    r"""(?: (?i:step) \s* (?P<step>\d{1,3}) (?: \s*[-–—:.)] (?!\d) \s* | \s+(?=[A-Z]) | \s*$ )
-          | \(? (?P<number>\d{1,3}(?:\.\d{1,2})*) (?: \s?[.)] (?:\s+|$|(?=[A-Z][a-z])) )
-          | \(? (?P<letter>[a-h]) \) \s+
-          | [-–—*+] \s+ | [•◦▪‣●○■□☐·\uf0b7\uf0a7] \s*
-        )""",
-    re.VERBOSE,
-)
 INLINE_NUMBER = re.compile(r"(?<=[.!?:])\s+(?=(\d{1,3})[.)]\s+[A-Z])")
 FINISHED = re.compile(r"""[.!?:]["'’”)\]]*$""")
 DANGLING = re.compile(
     r"(?:\b(?:the|an|and|or|of|to|with|for|from|into|until|at|by|your|that|is|are|was|were)|\sa)$"
 )
-NARROWEST_WRAP, WIDEST_WRAP = 30, 160
+RULE = re.compile(r"([-=_*~])\1{2,}")  # a heading's underline, or a line across the page
+NARROWEST_WRAP, WIDEST_WRAP = 20, 160
 SLACK = 0.9  # in a proportional font, full lines differ in their number of characters
 
 
@@ -32,36 +27,33 @@ class _Line(NamedTuple):
     start: int
     text: str
     indent: int
+    marker: Marker = Marker("", 0)
 
 
 def blocks(text: str) -> list[Block]:
     """Each line is a block, unless it only continues the line above."""
     lines = [_line(match) for match in LINE.finditer(text)]
+    markers = line_markers([line.text for line in lines])
+    lines = [line._replace(marker=marker) for line, marker in zip(lines, markers, strict=True)]
     width = _wrap_width(lines)
     found: list[Block] = []
     for above, line in pairwise([_Line(0, "", 0), *lines]):
         end = line.start + len(line.text)
         if not line.text:
             continue
-        if found and found[-1].start == found[-1].end and not MARKER.match(line.text):
+        if found and found[-1].start == found[-1].end and not line.marker.label:
             found[-1] = Block(line.start, end, found[-1].marker)  # "Step 3" on a line of its own
         elif above.text and _continues(above, line, width, found[-1].marker):
             found[-1] = found[-1]._replace(end=end)
         else:
-            found.append(_marked(text, line.start, end))
+            found.append(Block(line.start + line.marker.length, end, line.marker.label))
     return [item for block in found for item in _inline_items(text, block) if item.start < item.end]
 
 
 def _line(match: re.Match[str]) -> _Line:
     indent = len(match[1]) - len(match[1].lstrip().lstrip("\ufeff"))
-    return _Line(match.start() + indent, match[1][indent:].rstrip(), indent)
-
-
-def _marked(text: str, start: int, end: int) -> Block:
-    match = MARKER.match(text, start, end)
-    if not match:
-        return Block(start, end, "")
-    return Block(match.end(), end, match["step"] or match["number"] or match["letter"] or "-")
+    text = match[1][indent:].rstrip()
+    return _Line(match.start() + indent, "" if RULE.fullmatch(text) else text, indent)
 
 
 def _is_full(above: _Line, line: _Line, width: float) -> bool:
@@ -75,12 +67,17 @@ def _wrap_width(lines: list[_Line]) -> int | None:
     width = lengths[int(len(lengths) * 0.98)] if lengths else 0  # a long link or table row is no measure
     if not NARROWEST_WRAP <= width <= WIDEST_WRAP:
         return None
-    full = [(a.text, b.text) for a, b in pairwise(lines) if a.text and b.text and _is_full(a, b, width)]
+    full = [(a.text, b) for a, b in pairwise(lines) if a.text and b.text and _is_full(a, b, width)]
     has_stops = any(FINISHED.search(line.text) for line in lines)
+    has_markers = any(line.marker.label for line in lines)
     broken = sum(
         not FINISHED.search(above)
-        and not MARKER.match(below)
-        and bool(DANGLING.search(above.lower()) or (has_stops and (below[0].islower() or below.isupper())))
+        and not below.marker.label
+        and bool(
+            DANGLING.search(above.lower())
+            or (below.text[0].islower() and (has_stops or has_markers))
+            or (below.text.isupper() and has_stops)
+        )
         for above, below in full
     )
     return width if broken and broken >= len(full) / 4 else None
@@ -88,9 +85,9 @@ def _wrap_width(lines: list[_Line]) -> int | None:
 
 def _continues(above: _Line, line: _Line, width: int | None, marker: str) -> bool:
     finished, full = FINISHED.search(above.text), width is not None and _is_full(above, line, width)
-    if match := MARKER.match(line.text):
+    if line.marker.label:
         # "... set the oven to\n180. Then" is a wrapped number, not a list item.
-        number = match["number"] or ""
+        number = line.marker.label if line.marker.bare else ""
         in_turn = not number.isdigit() or number == "1" or marker == str(int(number) - 1)
         return full and not finished and not in_turn
     if full:
@@ -107,5 +104,7 @@ def _inline_items(text: str, block: Block) -> list[Block]:
         last = items[-1]
         expected = int(last.marker) + 1 if last.marker.isdecimal() else 1
         if int(match[1]) == expected and match.start() > last.start:
-            items[-1:] = [last._replace(end=match.start()), _marked(text, match.end(), block.end)]
+            marker = certain_marker(text[match.end() : block.end])
+            item = Block(match.end() + marker.length, block.end, marker.label)
+            items[-1:] = [last._replace(end=match.start()), item]
     return items

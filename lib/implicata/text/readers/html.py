@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from implicata.text.layout import MARKER
+from implicata.text.markers import MARKER
 from implicata.text.readers import limits
 
 BLOCKS = frozenset(
@@ -35,7 +35,7 @@ class _Writer:
         lines = [SPACES.sub(" ", line).strip() for line in "".join(self.pieces).split("\n")]
         self.pieces.clear()
         if block := "\n".join(lines).strip():
-            typed = MARKER.match(block)
+            typed = MARKER.match(block) and not block.startswith("[")  # a checkbox replaces no number
             is_item = bool(typed or self.marker)
             if self.lines and not (is_item and self.in_list):
                 self.lines.append("")

@@ -6,9 +6,11 @@ import zlib
 from io import BytesIO
 
 from implicata.text.readers.reading import Unreadable
+from implicata.text.sentences import sentences
 
 MB = 1_000_000
 MAX_CHARACTERS = 3_000_000  # of one document; a manual of 300 pages has under a million
+MAX_STEPS = 75_000  # counted before parsing, as sentences and commas; such a manual has about 20,000
 MAX_TEXT_BYTES = 30 * MB  # a text, Markdown or HTML file
 MAX_FILE_BYTES = 300 * MB  # any other file
 MAX_PAGES = 3_000
@@ -22,6 +24,7 @@ MAX_PDF_BYTES = 1_000 * MB
 MAX_TAGS = 2_000_000  # of a Word or HTML file, whose whole tree is held in memory
 MAX_EXCEL_TAGS = 10_000_000
 
+STEP_END = re.compile(r"[.!?…,\n\r\v\f\x85\u2028\u2029]")
 MEDIA = re.compile(r"/(?:media|embeddings|fonts)/")
 PDF_STREAM = re.compile(rb">>\s*stream\r?\n")
 PDF_PAYLOAD = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
@@ -33,6 +36,16 @@ def check(amount: int, limit: int, unit: str) -> None:
     if amount > limit:
         size = f"{limit // MB:,} MB" + unit.removeprefix("bytes") if "bytes" in unit else f"{limit:,} {unit}"
         raise Unreadable(f"too large: over the limit of {size}; split it")
+
+
+def check_text(text: str) -> None:
+    """Refuse a document that is too long to analyse."""
+    check(len(text), MAX_CHARACTERS, "characters")
+    # Cutting sentences takes a while, so it is done only for a text that could be over the limit.
+    if len(text) > MAX_STEPS and len(STEP_END.findall(text)) >= MAX_STEPS:
+        unit = "sentences and commas"
+        check(text.count(","), MAX_STEPS, unit)
+        check(text.count(",") + len(sentences(text)), MAX_STEPS, unit)
 
 
 def check_office(data: bytes, *, max_bytes: int, max_tags: int) -> None:

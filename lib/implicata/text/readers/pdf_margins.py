@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from implicata.text.layout import FINISHED, MARKER
+from implicata.text.layout import FINISHED
+from implicata.text.markers import MARKER
 
 MARGIN = 0.15  # of the page's height, at its top and at its bottom
 FOOT = 0.1

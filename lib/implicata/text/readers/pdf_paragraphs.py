@@ -5,7 +5,8 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from implicata.text.layout import DANGLING, FINISHED, MARKER
+from implicata.text.layout import DANGLING, FINISHED
+from implicata.text.markers import MARKER
 from implicata.text.readers.pdf_margins import Line
 
 USUAL_PITCH = 1.5  # from one line to the next, in sizes of the type
