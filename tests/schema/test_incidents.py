@@ -122,6 +122,11 @@ def test_a_story_with_an_updated_figure_joins_its_first_version():
     assert found([STORY, STORY.replace("300", "450")])["incident_id"].nunique() == 1
 
 
+def test_reprints_under_other_headlines_are_one_incident():
+    texts = [f"{headline}\n\n{STORY}" for headline in ("Skipper saved", "Fog blamed - Valley Post", "Chaos")]
+    assert found(texts)[["incident_id", "story"]].nunique().tolist() == [1, 1]
+
+
 def test_the_sample_is_regrouped_without_its_ids_and_without_comparing_all_pairs():
     analysis = implicata.discover_schema(grouping="similarity")
     documents = analysis.documents

@@ -40,6 +40,9 @@ def test_columns_are_paired_on_one_half_and_scored_on_the_other():
     assert overall(scores) == pytest.approx({"precision": 1 / 2, "recall": 1 / 3, "f1": 2 / 5})
     assert judged_cells(cells, gold, scores)["right"].tolist() == [True, False]
     assert overall(score_records(cells[:0], gold))["f1"] == 0
+    assert score_records(cells, gold[gold["incident_id"].isin(SCORED)]).empty, (
+        "nothing to pair on is no score"
+    )
 
 
 def test_b_cubed():

@@ -28,7 +28,7 @@ def describe_grouping(incidents: pd.DataFrame) -> str:
     ways = incidents["grouped_by"].value_counts()
     text = f"{counted(len(incidents), 'report')} on {counted(incidents['incident_id'].nunique(), 'incident')}"
     used = [words for way, words in GROUPED_BY.items() if way in ways]
-    text += f", grouped {' and '.join(used)}." if used else "."
+    text += f", grouped {' and '.join(used)}." if used and len(incidents) > 1 else "."
     if "none" in ways:
         text += f" With no id or match to group by, and so left alone: {counted(ways['none'], 'report')}."
     if (stories := incidents["story"].nunique()) < len(incidents):

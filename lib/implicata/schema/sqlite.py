@@ -68,7 +68,7 @@ def read_sqlite(path: Path | str) -> dict[str, pd.DataFrame]:
                     f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
                     "upgrade implicata"
                 )
-            query = "SELECT * FROM {} ORDER BY rowid"
+            query = "SELECT * FROM {}"
             return {
                 name: pd.read_sql(query.format(name), connection, dtype_backend="numpy_nullable")
                 for name in KEYS
