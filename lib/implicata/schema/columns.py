@@ -21,7 +21,7 @@ CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be
 SAME_KAPPA = 0.7
 LEAST_SHARED = 3
 LEAST_OVERLAP = 0.1
-MOSTLY = 0.5  # the share of a first-of-its-type column that another must hold to absorb it
+MOSTLY = 0.65  # the share of a first-of-its-type column that another must hold to absorb it
 # So are two columns of names or codes that look alike and clash far less often than chance would have it.
 ALIKE = 0.7
 SLIPS = 0.25

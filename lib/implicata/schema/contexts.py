@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ FIRST = "(first "
 # A report's first date is the date of its incident. Its first code could be anything.
 OWN_FIRSTS = ("date", "time", "place", "town", "region")
 PERIODS = ("this", "last", "each", "every", "per")
+DISTINCT_SHAPE = 4  # a code whose shape is this long and mixed is known by it
 LONGEST_CLAUSE = 15  # tokens
 
 
@@ -152,6 +154,13 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
             paths.append((f"{phrase} {place}", f"{words} {syntax.lemma[child]}"))
     if syntax.lower[mention.first - 1] == "all":
         paths.append((f"all {phrase}", ""))
+    # Things are counted with many verbs, and a verb counts many things, so each is a context by itself too.
+    if words and words != "people":
+        paths += [*islice(walk.of(noun, f"[N] {OTHER_VALUE}"), 1), (phrase, words)]
+    elif not words and syntax.lower[mention.first - 1] == "of" and syntax.upos[mention.first - 2] == "NOUN":
+        paths.append(
+            (f"[N] {walk.noun(mention.first - 2)}", walk.noun(mention.first - 2))
+        )  # "a staff of six"
     yield from paths or [(phrase, words)]
 
 
@@ -167,10 +176,12 @@ def _of_thing(walk: Paths, mention: Mention) -> Iterator[Path]:
     masked = mask(mention.type, mention.shape)
     beside, labelled = neighbours(walk.syntax, walk.types, mention.first, mention.last, masked)
     yield from beside
+    if mention.type == "code" and len(set(mention.shape)) > 1 and len(mention.shape) >= DISTINCT_SHAPE:
+        yield f"(like {mention.shape}) {masked}", ""
     if labelled:
         return  # what is said of "Route 66" is not said of 66
     # A path with no word but other values is most often the parser's mistake.
     yield from (path for path in walk.of(mention.head, masked) if path[1].strip(f" <>{OTHER_VALUE}"))
     if mention.type in (*NAME_TYPES, "code"):
         for noun in walk.descriptions(mention.head, mention.first):
-            yield f"{noun} {masked}", noun
+            yield f"{noun} {masked}", f"{noun} {walk.doing(noun)}"

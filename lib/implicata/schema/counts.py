@@ -65,7 +65,7 @@ def _determiner(syntax: Syntax, noun: int) -> int:
 
 
 def _people_listed(syntax: Syntax, first: int, counted: dict[int, Span]) -> list[int]:
-    """The nouns of "the driver and two passengers", or none unless every one of them can be counted."""
+    """The nouns of "the owner and two guests", or none unless every one of them can be counted."""
     nouns = [first, *(row for row in syntax.children(first) if syntax.deprel[row] == "conj")]
     if len(nouns) == 1 or syntax.lower[syntax.child(nouns[-1], "cc")] != "and":
         return []
@@ -73,7 +73,7 @@ def _people_listed(syntax: Syntax, first: int, counted: dict[int, Span]) -> list
         countable = noun in counted or (syntax.xpos[noun] == "NN" and syntax.lemma[noun] in PERSON_NOUNS)
         if not countable or not 0 <= noun - previous <= LONGEST_GAP:
             return []
-        # "one man dead and two women hurt" lists two facts.
+        # "one man hired and two women promoted" lists two facts.
         if noun != first and syntax.upos[noun + 1] in ("VERB", "ADJ") and syntax.deprel[first] != "nsubj":
             return []
     return nouns

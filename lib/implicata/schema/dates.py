@@ -43,7 +43,7 @@ TIMES = [
         rf"{_MILITARY}(?!\s?h){_ZONE}",
         rf"(?<=time:\s){_MILITARY}\b",
         rf"(?:(?<=\bat\s)|(?<=about\s)|(?<=ately\s)|(?<=round\s))(?<!\bin\sabout\s){_MILITARY}"
-        rf"(?:{_ZONE}|(?=[,.;)](?!\d)|\s(?:on|and|the)\b))",
+        rf"(?:{_ZONE}|(?=[,.;)](?!\d)|\s(?:on|and|the|when|without|after)\b))",
     )
 ]
 

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
-from implicata.schema.counts import implied_counts
+from implicata.schema.counts import IMPLIED, SUM, implied_counts
 from implicata.schema.dates import publication_dates
 from implicata.schema.hosts import Hosts
+from implicata.schema.lexicon import PERSON_NOUNS
 from implicata.schema.names import name_spans, usual_types
 from implicata.schema.numerals import numeral_spans
 from implicata.schema.syntax import Reading, Span, Syntax
@@ -30,12 +31,10 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
     spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
 
     hosts = list(map(Hosts(syntax, spans).of, spans))
-    for at, host in enumerate(hosts):
-        if host >= 0 and spans[at].reading.type == "code":
-            # The evidence for a designation shows its maker: "Mark 2" says more than "2".
-            spans[at] = spans[at]._replace(
-                reading=spans[at].reading._replace(start=spans[host].reading.start)
-            )
+    spans = [
+        _with_evidence(syntax, span, spans[host] if host >= 0 else None)
+        for span, host in zip(spans, hosts, strict=True)
+    ]
 
     readings = pd.DataFrame([span.reading for span in spans], columns=list(Reading._fields))
     first, last = (np.array([span[side] for span in spans], dtype=np.int64) for side in (0, 1))
@@ -70,6 +69,17 @@ def _date_cells(reports: pd.DataFrame, column: str) -> list[object]:
         )
     found = next((name for name in (column.casefold(), *DATE_COLUMNS) if name in by_name), None)
     return [""] * len(reports) if found is None else list(reports[by_name[found]])
+
+
+def _with_evidence(syntax: Syntax, span: Span, host: Span | None) -> Span:
+    """Widen the characters that show a value: "Siemens 350" and "40 crates" say more than a numeral."""
+    first, last, reading = span
+    if reading.type == "code" and host:
+        return Span(first, last, reading._replace(start=host.reading.start))
+    counts_next = reading.type == "count" and syntax.head[last] == last + 1 and syntax.xpos[last + 1] == "NNS"
+    if counts_next and syntax.lemma[last + 1] not in PERSON_NOUNS and reading.shape not in (IMPLIED, SUM):
+        return Span(first, last, reading._replace(end=syntax.end[last + 1]))
+    return span
 
 
 def _head(syntax: Syntax, span: Span) -> int:

@@ -15,7 +15,7 @@ from implicata.schema.sampler import Integers, Observations, View, observe
 # The share of incidents that a context must be seen in to be sampled, unless that is under two. The paper's
 # model has no words to weigh rarer contexts by, so it samples more of them.
 SUPPORT = {"extended": 0.005, "paper": 0.002}
-VALUES_PER_INCIDENT = 10  # of one family: turns the prior on each value into one on an incident
+VALUES_PER_INCIDENT = 5  # of one family: turns the prior on each value into one on an incident
 UNSTATED = 10.0  # an incident's values that no report happens to state
 SHAPE_WEIGHT, SHAPE_MASS = 0.3, 3.0
 SHAPES_SEEN = 30

@@ -34,12 +34,12 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
         if holds_term(syntax, field) and free[field.colon : field.last + 1].all():
             terms.append((field.colon + 1, field.last))
             free[field.colon : field.last + 1] = False
-        # "Leeds police: ..." names a town, but "Case Number: ..." names nothing.
+        # "Leeds council: ..." names a town, but "Case Number: ..." names nothing.
         free[field.first : field.colon] &= np.isin(
             syntax.entity[field.first : field.colon], ("GPE", "PERSON")
         )
     whole = _split_makers(syntax, list(_runs(syntax, _name_words(syntax) & free)), codes, written)
-    runs = (_trimmed(syntax, *run, codes, written) for run in whole)
+    runs = (_trimmed(syntax, *part, codes, written) for run in whole for part in _split_town(syntax, *run))
     for first, last in (*filter(None, runs), *terms):
         start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last)
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
@@ -61,6 +61,14 @@ def _split_makers(
                 yield first, cut - 1
                 first = cut
         yield first, last
+
+
+def _split_town(syntax: Syntax, first: int, last: int) -> list[tuple[int, int]]:
+    """Taggers take "Voss Tools of Hexham" for one name, although ", England" follows."""
+    for row in range(last - 1, first + 1, -1):
+        if syntax.lower[row] == "of" and _precedes_region(syntax, row + 1, last):
+            return [(first, row - 1), (row + 1, last)]
+    return [(first, last)]
 
 
 def _is_ordinary(syntax: Syntax, row: int, written: Counter[str]) -> bool:

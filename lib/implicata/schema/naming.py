@@ -105,6 +105,8 @@ def _offers(
         elif says_more and typical and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT:
             yield _phrase(thing, kind, word, example[word].split(), vocabulary)
     yield f"first {thing}" if comes_first else thing
+    if not _identifier(thing):  # a counted "noun" may be a symbol
+        yield kind
 
 
 def _thing(column: Column, contexts: dict[str, tuple[list[str], int]], vocabulary: Vocabulary) -> str:

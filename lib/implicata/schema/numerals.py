@@ -115,6 +115,12 @@ def _bare_number(syntax: Syntax, span: Span, written: str, *, after_age: bool) -
     if not written.isdigit():
         if lower[first] == "one" and before == "no":
             return Span(first - 1, last, numeric(syntax.start[first - 1], end, "count", 0))
+        if (
+            syntax.entity[first] in lexicon.ENTITY_TYPES
+            and written.istitle()
+            and syntax.form[last + 1].istitle()
+        ):
+            return None  # "Three Rivers"
         if lower[first] == "one" and (before in ("the", "this", "that", "which") or xpos[first] != "CD"):
             return None
         return span

@@ -6,6 +6,8 @@ path's words, "hurt>" is a verb that acts on the value and "<hurt" one that the 
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from implicata.schema.lexicon import NEGATIONS, PERSON_NOUNS, RELATIVE_PRONOUNS
 from implicata.schema.syntax import Syntax
 
@@ -24,10 +26,21 @@ class Paths:
 
     def __init__(self, syntax: Syntax, types: list[str]) -> None:
         self.syntax, self.types = syntax, types
+        lemmas = syntax.columns["lemma"]
+        self.verbs = {
+            lemmas.distinct[code]
+            for code in np.unique(lemmas.codes[syntax.columns["upos"].where("VERB".__eq__)])
+        }
 
     def noun(self, row: int) -> str:
         lemma = self.syntax.lemma[row]
         return OTHER_VALUE if self.types[row] else "people" if lemma in PERSON_NOUNS else lemma
+
+    def doing(self, noun: str) -> str:
+        """The word of the verb that an agent noun is made from: "<own" for "owner"."""
+        agent = noun.rpartition(" ")[2]
+        stems = (agent[:-2], agent[:-2] + "e", agent[:-3]) if agent.endswith(("er", "or")) else ()
+        return next((f"<{stem}" for stem in stems if stem in self.verbs), "")
 
     def preposition(self, row: int) -> str:
         return self.syntax.lower[self.syntax.child(row, "case")]
@@ -63,7 +76,7 @@ class Paths:
             noun, case = self.noun(head), "'s" if relation == "nmod:poss" else self.preposition(row)
             phrase = _joined(noun, case, phrase) if relation == "nmod" else _joined(phrase, case, noun)
             words = f"{words} {case}" if noun == OTHER_VALUE else f"{words} {noun} {case}"
-            # What is said of "Ann's mother" or "Leeds police" is not said of Ann or Leeds.
+            # What is said of "Ann's mother" or "Leeds council" is not said of Ann or Leeds.
             goes_on = relation == "nmod" or noun == OTHER_VALUE
             yield from (goes_on and list(self.of(head, phrase, words, depth + 1))) or [(phrase, words)]
 

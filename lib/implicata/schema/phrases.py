@@ -35,6 +35,8 @@ def phrase_contexts(syntax: Syntax, mentions: pd.DataFrame) -> pd.DataFrame:
             right = last  # taggers take the verb of "Route 66 closes" for a plural
         if kind in (*NAME_TYPES, "date", "time"):
             masked = f"[{kind.upper()}]"
+        elif kind == "count":
+            masked = "[N]"
         elif kind == "code":
             masked = DIGITS.sub("[N]", value)
         else:

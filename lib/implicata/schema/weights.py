@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Attribute
-from implicata.schema.lexicon import DIMENSIONS
+from implicata.schema.lexicon import DIMENSIONS, NAME_TYPES
 from implicata.schema.sampler import Floats
 from implicata.schema.votes import LEAST_WEIGHT, Ballot, Votes, largest
 
@@ -20,6 +20,7 @@ DOUBT_PRIOR = 2.0  # holds back a doubt that rests on few comparisons
 FOREIGN = 0.4  # a context that is backed less often than this belongs to another attribute
 LEAST_DOUBT = 0.3
 SHAPE_POWER = 0.5
+LEAST_FIT = 0.6  # of a name: the tagger may have mistaken its type
 DIGITS = 3
 
 
@@ -76,7 +77,11 @@ class Weigher:
         ballot = self.ballot
         found = np.bincount(ballot.shape_of_mention, votes.mentions)
         lift = (found + 1) / (found.sum() * self.shape_share + 1)
-        shapes = _weighted(np.array(ballot.shapes), np.minimum(lift, 1.0) ** SHAPE_POWER, lift > 0)
+        shapes = _weighted(
+            np.array(ballot.shapes),
+            np.clip(lift**SHAPE_POWER, LEAST_FIT * (ballot.types[0] in NAME_TYPES), 1.0),
+            lift > 0,
+        )
         if dimension := ballot.types == ["measure"] and DIMENSIONS.get(ballot.shapes[found.argmax()]):
             # A column of lengths takes any length and no duration.
             return {unit: float(other == dimension) for unit, other in DIMENSIONS.items()}
