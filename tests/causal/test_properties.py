@@ -15,7 +15,7 @@ from implicata.workbench import causal_findings
 
 TABLES = ("steps", "mentions", "stationarity", "tests", "pooled_tests", "events", "needs", "checks")
 PHRASES = (
-    "Shut off|Unplug|Remove|Turn|back on|Add|Stir|Bake|Preheat|Let|Use|Check that|set aside|repeat|open|close|"
+    "Shut off|Unplug|Remove|Turn|back on|Add|Stir|Bake|Preheat|Let|Use|Check that|set aside|repeat|close|"
     "the water|the cover|the oven|it|them|the mixture|Before|starting|until|after|If|Meanwhile|and|or|then|"
     "to|is|hot|closed|Don't|never|steps 2 to 4|beforehand|but first|Tools:|Ingredients:|\n- |\n1. |\n2. |"
     '\n|\n\n|.|,|;|(|)|"|180 C.|½|WARNING:|<script>|=SUM(A1)|{0}|\\|İ|😀|Shut off the water.|Start the wash.|'

@@ -51,6 +51,12 @@ def test_labels_without_offsets_are_scored_as_word_pairs(tokens):
     assert counts(gold.link_counts(links(CUT_FRY, CUT_FRY_AGAIN, FRY_CUT))) == [1, 2, 1]
 
 
+@pytest.mark.parametrize(("cause", "effect"), [("cutting", "fried"), ("Cuts", "fries"), ("cut", "fry")])
+def test_word_pairs_may_be_inflected_otherwise_than_in_the_text(tokens, cause, effect):
+    labels = pd.DataFrame({"doc_id": ["doc"], "kind": "event-event", "cause": cause, "effect": effect})
+    assert counts(Gold(None, labels, tokens).link_counts(links(CUT_FRY, FRY_CUT))) == [1, 2, 1]
+
+
 def test_unlabelled_documents_and_kinds_cost_nothing(gold):
     found = pd.concat([links(CUT_FRY, ("event-state", *CUT_FRY[1:])), links(CUT_FRY, doc_id="other")])
     assert total_scores(gold.link_counts(found)) == pytest.approx(

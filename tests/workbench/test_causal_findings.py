@@ -42,7 +42,7 @@ def test_each_link_has_an_arrow_between_its_rows_and_its_reason(linked):
         ("up", "grid-row:4/5"),
         ("", "grid-row:2/5"),
     ]
-    assert page.text.count("same pot 0.75") == 4
+    assert page.text.count("same pot 0.75") == 3  # the state does not repeat the reason in its row
     assert "→ hot" in page.text and "hot (2)" in page.text
 
 
@@ -114,3 +114,17 @@ def test_files_of_a_pdf_give_pages_and_any_id_gets_its_exports(tmp_path):
     assert pd.read_csv(out / "checks.csv")["page"].tolist() == [2]
     assert "page 2" in (out / "graphs/sink.html").read_text(encoding="utf-8")
     assert len(list((out / "graphs").glob(file_stem("../a:b") + ".*"))) == 5
+
+
+def test_a_table_of_one_step_a_row_is_told_why_nothing_is_linked():
+    assert "a whole procedure belongs in one cell" in causal_findings.headline(
+        analysed("Boil the water.", "Pour it into the pot.")
+    )
+    assert "table" not in causal_findings.headline(analysed("Boil the water."))
+
+
+def test_quoted_links_mark_both_words():
+    analysis = analysed(LEAK)
+    first, second = causal_findings.quoted_links(analysis, analysis.next_links, rows=1)["words"]
+    assert first.startswith('<mark class="cause">Shut</mark> off the water. <mark class="effect">Cut</mark>')
+    assert pd.isna(second)

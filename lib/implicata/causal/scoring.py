@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from implicata.causal.relations import KINDS
 
 COUNTS = ["right", "predicted", "gold"]
 ROLES = ("cause", "effect")
+INFLECTED = re.compile(r"(\w{2,}?)(?:ing|ed|es|s)")
 Span = tuple[str, int, int]
 
 
@@ -43,9 +44,8 @@ class Gold:
         )
         labelled = set() if relations is None else set(relations["kind"])
         self.kinds = [kind for kind in KINDS if kind in labelled]
-        self.main_kinds = self.kinds[
-            :1
-        ]  # headline scores are for event-event links wherever they are labelled
+        # Headline scores are for event-event links wherever they are labelled.
+        self.main_kinds = self.kinds[:1]
         offsets = [f"{role}_{edge}" for role in ROLES for edge in ("start", "end")]
         # Labels that are plain word pairs cannot judge single occurrences.
         self.has_offsets = relations is not None and bool(
@@ -110,15 +110,18 @@ class Gold:
         """Labels give words as written ("stirring"), so both sides are reduced to the parser's lemmas."""
         at_start, of_form = self._lemmas
         first = next(iter(re.findall(r"[\w'-]+", word.lower())), word)
-        return at_start.get(span[:2]) or of_form.get((span[0], first), first)
+        in_text = (of_form.get((span[0], form)) for form in _base_forms(first))
+        return at_start.get(span[:2]) or next(filter(None, in_text), first)
 
     @cached_property
     def _lemmas(self) -> tuple[dict[tuple[str, int], str], dict[tuple[str, str], str]]:
         tokens = self._tokens[self._tokens["upos"] != "PUNCT"]
         doc_ids, lemmas = tokens["doc_id"].tolist(), tokens["lemma"].str.lower().tolist()
         at_start = zip(doc_ids, tokens["start"].tolist(), strict=True)
-        of_form = zip(doc_ids, tokens["form"].str.lower().tolist(), strict=True)
-        return dict(zip(at_start, lemmas, strict=True)), dict(zip(of_form, lemmas, strict=True))
+        of_form: dict[tuple[str, str], str] = {}
+        for spellings in (lemmas, tokens["form"].str.lower().tolist()):
+            of_form.update(zip(zip(doc_ids, spellings, strict=True), lemmas, strict=True))
+        return dict(zip(at_start, lemmas, strict=True)), of_form
 
     @cached_property
     def _owners(self) -> dict[tuple[str, int], Span]:
@@ -129,6 +132,18 @@ class Gold:
         if self.events is not None:
             spans += sorted(set(_spans(self.events)))
         return {(span[0], at): span for span in spans for at in range(span[1], span[2])}
+
+
+def _base_forms(word: str) -> Iterator[str]:
+    """The word, and what it may be an inflection of: a label may say "chopped" where the text has "Chop"."""
+    yield word
+    if match := INFLECTED.fullmatch(word):
+        stem = match[1]
+        yield from (stem + "e", stem)
+        if stem[-1] == stem[-2]:
+            yield stem[:-1]
+        elif stem[-1] == "i":
+            yield stem[:-1] + "y"
 
 
 def _spans(table: pd.DataFrame, prefix: str = "") -> list[Span]:

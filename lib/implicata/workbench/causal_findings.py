@@ -59,6 +59,8 @@ def headline(analysis: CausalAnalysis) -> str:
         why = "A link needs two actions, or an action and a state."
         if actions > len(analysis.documents):
             why = "Another method, or a lower confidence, may find some."
+        if len(analysis.documents) > max(analysis.documents["file"].nunique(), 1) and actions:
+            why += " Each row of a table is a text of its own, so a whole procedure belongs in one cell."
         return f"Found {counted(actions, 'action')} in {texts}, but the method “{method}” links none. {why}"
     between = int(analysis.relations["kind"].eq("event-event").sum())
     return (
@@ -162,6 +164,21 @@ def doubts_html(analysis: CausalAnalysis) -> Markup:
     table = checks.assign(check=checks["check"].map(CHECK_NAMES), words=pd.Series(evidence, dtype=object))
     table = table.filter(["doc_id", "page", "check", "message", "words"]).rename(columns={"doc_id": "text"})
     return markup.table(table, counted(len(table), "doubt"), limit=MOST_DOUBTS, file="checks.csv")
+
+
+def quoted_links(analysis: CausalAnalysis, links: pd.DataFrame, *, rows: int) -> pd.DataFrame:
+    """Links for a reader: the first `rows` of them have their two words marked in the text."""
+    texts = dict(zip(analysis.documents["doc_id"], analysis.documents["text"], strict=True))
+    words = [
+        markup.highlight(
+            texts[link["doc_id"]],
+            [(link[f"{role}_start"], link[f"{role}_end"], role) for role in ("cause", "effect")],
+            around=30,
+        )
+        for link in links.head(rows).to_dict("records")
+    ]
+    quoted = links[["doc_id", "cause", "effect", "reason"]].reset_index(drop=True)
+    return quoted.assign(words=pd.Series(words, dtype=object))
 
 
 def with_pages(analysis: CausalAnalysis, table: pd.DataFrame, **offsets: str) -> pd.DataFrame:

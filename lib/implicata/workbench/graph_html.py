@@ -104,10 +104,13 @@ def _words(graph: StepGraph, row: layout.Row) -> str:
 
 
 def _needs(row: layout.Row, names: dict[Node, str], explained: set[tuple[Node, str]]) -> Iterator[str]:
-    for link in (arc.link for arc in row.arcs if arc.link.kind == "event-event"):
+    direct = [arc.link for arc in row.arcs if arc.link.kind == "event-event"]
+    for link in direct:
         yield f"<p><b>{link.cause.number} {escape(link.cause.label)}</b>: {_why(link)}</p>"
     repeated = []
     for link in row.needs_states:
+        if any(link.reason == other.reason for other in direct):
+            explained.add((link.cause, link.reason))
         # A state that lasts for twenty steps is explained at the first.
         if (link.cause, link.reason) in explained:
             repeated.append(f"<q{_tip(link)}>{escape(names[link.cause])}</q> ")

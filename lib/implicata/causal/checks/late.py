@@ -122,10 +122,8 @@ def _step_named(around: Surroundings, cue: int) -> Action | None:
         return earlier[0]
     if doc.xpos[doc.head[cue]] == "VBN" and doc.head[cue] > cue:  # "before the lid is closed"
         named = doc.head[cue]
-    elif doc.lemma[named] in BEGINNING and doc.neighbour(named, 1).endswith(
-        "ing"
-    ):  # "before you start drilling"
-        named += 1
+    elif doc.lemma[named] in BEGINNING and doc.neighbour(named, 1).endswith("ing"):
+        named += 1  # "before you start drilling"
     verb, things = VERBS_OF_NOUNS.get(doc.word[named], doc.lemma[named]), _things(doc, named)
     trails = around.own[0].token < cue
     if verb in USING:

@@ -17,13 +17,13 @@ PARTS = words(
     "tank reservoir gasket seal belt blade shelf handle knob cap plug basket dispenser cartridge bulb chain "
     "washer spring impeller nozzle spout shield bracket seat pedal lid"
 )
-KITCHEN_OR_LAB = words(
-    "cover tray cap plug basket seal nut lid tap faucet"
-)  # also in cooking and at the bench
+# These also occur in cooking and at the bench.
+KITCHEN_OR_LAB = words("cover tray cap plug basket seal nut lid tap faucet")
 WORKSHOP = words(
     "machine appliance device unit screw unscrew screwdriver spanner wrench pump motor valve panel filter "
     "battery hose fan printer engine drip fuse pipe washer leak toilet"
 )
+MECHANICAL = words("drain sump spark radiator fuel access inspection")  # said of a plug, cap or cover
 LABORATORY = words("centrifuge incubate pipette buffer vortex supernatant")  # where parts are used once
 FINISHED = words("end finish complete done")
 MEANT_TO_GO = words(
@@ -37,6 +37,7 @@ FITTING = CONNECTING | words(
     "replace refit reinstall reinsert remount rehang return put fit install insert mount screw tighten "
     "retighten slide push place secure fasten close snap clip hook hang restore fix"
 )
+MOVING = words("push slide put place return")
 OPENING = words("open reopen restore")
 RESTORING = SWITCHING | STARTING | FITTING | OPENING | {"reassemble"}
 REASSEMBLY = words("reassemble reassembly reverse together")
@@ -62,7 +63,8 @@ def unrestored_things(reading: Reading) -> Iterator[Doubt]:
     vocabulary = set(doc.lemma)
     for state in find_states(reading):
         setter, thing, kind = state.setter, state.thing, _kind(reading, state)
-        if state.reverser or not kind or (thing.noun in KITCHEN_OR_LAB and not vocabulary & WORKSHOP):
+        mechanical = vocabulary & WORKSHOP or MECHANICAL.intersection(thing.qualifiers)
+        if state.reverser or not kind or (thing.noun in KITCHEN_OR_LAB and not mechanical):
             continue
         if kind == "part" and vocabulary & LABORATORY:
             continue
@@ -128,6 +130,9 @@ def _may_restore(action: Action, state: State, kind: str) -> bool:
         unplugged = state.name == "unplugged" or state.thing.noun == "plug"
         plugs = unplugged and (lemma.endswith("plug") or named & (POWERED | {"plug", "cord"}))
         restarts = later and starts and (unplugged or bool(wanted & POWERED))
+        # "Push the fridge back" plugs nothing in, whereas "push the plug back" does.
+        if unplugged and not plugs and lemma in MOVING and "in" not in action.particle.split():
+            return restarts
         return restarts or (lemma in FITTING | DISCARDING and bool(plugs or named & wanted or vague))
     fastens = (
         later

@@ -13,9 +13,8 @@ MEASURES = words(
     "bunch sprig piece pack packet pair set inch size large small medium fresh dash knob supply"
 )
 UNCALLED_FOR = words("optional optionally serve serving garnish taste need")
-PROTECTIVE = words(
-    "glove goggle goggles glasses mask apron respirator"
-)  # worn throughout, used in no one step
+# These are worn throughout, and used in no one step.
+PROTECTIVE = words("glove goggle goggles glasses mask apron respirator")
 EVERYTHING = words("ingredient everything reagent")
 # A word in the steps, and the listed things that it may stand for or call for.
 IMPLIED = {
