@@ -57,6 +57,12 @@ class Pool:
             results = parallel(delayed(function)(item) for item in items)
         return progress(results, label, len(items))
 
+    def release(self) -> None:
+        """End the idle worker processes, and with them whatever they loaded."""
+        from joblib.externals.loky import get_reusable_executor
+
+        get_reusable_executor(reuse=True).shutdown(wait=False)
+
     def by_document(self, function: Callable[..., R], *tables: pd.DataFrame, **options: Any) -> R:
         """Run a stage function on shares of whole documents, and join its table or tuple of tables.
 

@@ -27,11 +27,13 @@ MOST_DRAWN = 24
 
 
 def short_sentence(tokens: pd.DataFrame) -> pd.DataFrame:
-    """The rows of an early sentence of a length that is easy to read, with an object if there is one."""
+    """The rows of an early sentence that is easy to read, by choice a command with an object."""
     early = tokens.head(2000)
     sentences = early.groupby(["doc_id", "sentence"])
     has_object = early["deprel"].eq("obj").groupby(sentences.ngroup()).transform("any")
-    misfit = (sentences["token"].transform("size") - GOOD_LENGTH).abs() + 100 * ~has_object
+    first = sentences[["form", "xpos"]].transform("first")
+    is_command = first["xpos"].eq("VB") & first["form"].str.istitle()
+    misfit = (sentences["token"].transform("size") - GOOD_LENGTH).abs() + 20 * ~has_object + 20 * ~is_command
     best = sentences.ngroup()[misfit == misfit.min()].min()
     return early[sentences.ngroup() == best].head(MOST_DRAWN)
 

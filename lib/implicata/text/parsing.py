@@ -19,6 +19,7 @@ from implicata.text.sentences import Sentence, sentences
 from implicata.text.tokens import SCHEMA, Word, empty_tokens
 
 RULES_VERSION = 4  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
+DOCUMENTS_PER_JOIN = 300
 CHARACTERS_PER_TASK = 60_000
 CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first
 
@@ -38,7 +39,7 @@ def parse(
     pool: Pool | None = None,
 ) -> pd.DataFrame:
     """The token table of `documents`. Those whose rows are in `parsed` (from CoNLL-U) need no model."""
-    parsed = empty_tokens() if parsed is None else parsed
+    parsed, pool = empty_tokens() if parsed is None else parsed, pool or Pool()
     raw = documents[~documents["doc_id"].isin(parsed["doc_id"].unique())].sort_values("doc_id")
     if raw.empty:
         return parsed
@@ -48,19 +49,32 @@ def parse(
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in entries}
     large = parser == "spacy" and sum(map(len, missing.values())) > CHARACTERS_WORTH_PROCESSES
     task = partial(_parse_task, parser, model, version, imperatives)
-    results = (pool or Pool()).imap(
+    results = pool.imap(
         task, list(_tasks(missing)), label="Parsing", local="processes" if large else "inline"
     )
     for result in results:
         cache.store(result)  # at once, so that a killed run resumes here
         entries |= result
-    tables = [cache.decode(entries[key]) for key in keys]
-    owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    doc_ids = pa.array(raw["doc_id"].tolist(), pa.large_string()).take(owners)
-    tokens = pa.concat_tables(tables).combine_chunks().add_column(0, "doc_id", doc_ids).to_pandas()
+    if large:
+        pool.release()  # each process holds a model that nothing needs any more
+    tokens = _joined(raw["doc_id"].tolist(), [entries[key] for key in keys])
     if parsed.empty:
         return tokens
     return pd.concat([tokens, parsed]).sort_values(["doc_id", "token"], ignore_index=True)
+
+
+def _joined(doc_ids: list[str], entries: list[bytes]) -> pd.DataFrame:
+    """Join the documents' tables a few hundred at a time, so that the corpus is never in memory twice."""
+    parts = []
+    for first in range(0, len(entries), DOCUMENTS_PER_JOIN):
+        tables = [cache.decode(entry) for entry in entries[first : first + DOCUMENTS_PER_JOIN]]
+        owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+        ids = pa.array(doc_ids[first : first + DOCUMENTS_PER_JOIN], pa.large_string()).take(owners)
+        parts.append(pa.concat_tables(tables).combine_chunks().add_column(0, "doc_id", ids))
+    tokens = pa.concat_tables(parts).to_pandas()
+    del parts
+    pa.default_memory_pool().release_unused()
+    return tokens
 
 
 def _tasks(texts: dict[str, str]) -> Iterator[dict[str, str]]:

@@ -42,6 +42,7 @@ def kernel() -> Iterator[AsyncKernelManager]:
             manager.ip = str(Path(private, "ipc"))
         # A profile of its own keeps the user's start-up scripts out of the results.
         environment = os.environ | {"IPYTHONDIR": private, "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+        environment.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what it has freed
         run_sync(manager.start_kernel)(env=environment, stdout=subprocess.DEVNULL)
         try:
             yield manager
