@@ -47,7 +47,10 @@ def test_a_result_that_was_edited_is_kept_beside_the_new_one(tmp_path):
 def test_a_failed_run_changes_nothing(tmp_path):
     publish(tmp_path / "used", a="1")
     for out in (tmp_path / "used", tmp_path / "new"):
-        with pytest.raises(OSError, match="No space"), OutputFolder(out).replaced() as draft:
+        with (
+            pytest.raises(InputError, match=r"No space.*free some space"),
+            OutputFolder(out).replaced() as draft,
+        ):
             (draft / "a.csv").write_text("half")
             raise OSError("No space left on device")
     assert contents(tmp_path) == {"used/a.csv": "1"}

@@ -64,7 +64,7 @@ def table(rows: pd.DataFrame, caption: str = "", *, limit: int = 200, file: str 
     grid = Markup(
         f'<div class="rows"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>'
     )
-    note = "" if len(shown) else "No rows."
+    note = f"{len(shown):,} rows." if len(shown) >= SEARCH_FROM_ROWS else "" if len(shown) else "No rows."
     if len(shown) < len(rows):
         note = f"The first {len(shown):,} of {len(rows):,} rows." + (f" All are in {file}." if file else "")
     return Markup(

@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -53,7 +54,7 @@ class OutputFolder:
     def writing(self, name: str) -> Iterator[Path]:
         """Yield the path to write one file to."""
         self.check_free(name)
-        with replacing(self.path / name) as draft:
+        with _naming_the_fix(name), replacing(self.path / name) as draft:
             yield draft
             self._keep_if_edited(name)
             self._record({name: file_digest(draft)})
@@ -66,7 +67,8 @@ class OutputFolder:
         for name in (*SIGNS_OF_COMPLETION, "documents.jsonl"):
             self.check_free(name)
         draft, new = self.path / DRAFT, not self.path.exists()
-        draft.mkdir(parents=True, exist_ok=True)
+        with _naming_the_fix(self.path):
+            draft.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(draft / "lock").acquire(timeout=0)
         except Timeout:
@@ -74,7 +76,7 @@ class OutputFolder:
                 f"Another run is writing to {self.path}: wait, or choose another folder"
             ) from None
         try:
-            with lock:
+            with lock, _naming_the_fix(self.path):
                 shutil.rmtree(draft / "files", ignore_errors=True)  # what a killed run left
                 (draft / "files").mkdir()
                 yield draft / "files"
@@ -120,6 +122,20 @@ class OutputFolder:
         if path.is_file() and file_digest(path) not in self.written[name]:
             places = (path.with_stem(f"{path.stem}.edited-{n}") for n in itertools.count(1))
             self.kept.append(path.rename(next(place for place in places if not place.exists())))
+
+
+@contextmanager
+def _naming_the_fix(target: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Libraries wrap a full disk in errors of their own.
+        cause = error.__context__ if isinstance(error.__context__, OSError) else error
+        if isinstance(error, InputError) or not isinstance(cause, OSError | sqlite3.OperationalError):
+            raise
+        raise InputError(
+            f"Cannot write {target} ({cause}): free some space, or choose another output folder"
+        ) from error
 
 
 def _lines(contents: dict[str, str]) -> str:
