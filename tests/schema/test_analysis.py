@@ -154,6 +154,20 @@ def test_a_later_toll_supersedes_an_earlier_one(apply, columns):
     assert cell(apply(*texts), columns["dead"]) == [("47", "best"), ("49", "rival")]
 
 
+def test_a_figure_that_a_report_revises_gives_way(apply, columns):
+    early = "The fire killed 47 people.", "Officials said 47 people died."
+    revised = apply(*early, "Officials raised the toll from 47 to 88.")
+    assert cell(revised, columns["dead"]) == [("88", "best"), ("47", "rival")]
+    assert cell(revised, columns["hurt"]) == []
+    assert cell(apply(*early, "It took from 47 to 88 hoses."), columns["dead"]) == [("47", "best")]
+
+
+def test_a_lower_bound_gives_way_to_a_larger_figure(apply, columns):
+    early = "The fire killed at least 20 people.", "Officials said at least 20 people died."
+    assert cell(apply(*early, "By noon 49 people had died."), columns["dead"])[0] == ("49", "best")
+    assert cell(apply(*early, "By noon 9 people had died."), columns["dead"])[0] == ("20", "best")
+
+
 def test_agreement_raises_confidence_and_a_rival_lowers_it(apply, columns):
     def confidence(*texts):
         cells = apply("The fire killed 47 people.", *texts).cells

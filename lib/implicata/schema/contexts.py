@@ -13,7 +13,7 @@ from implicata.schema.counts import IMPLIED, SUM
 from implicata.schema.fields import find_fields
 from implicata.schema.lexicon import DIMENSIONS, NAME_TYPES, NOBODY, mask
 from implicata.schema.neighbours import MAKER, TOWN, neighbours
-from implicata.schema.paths import MODIFIERS, OTHER_VALUE, Path, Paths
+from implicata.schema.paths import MODIFIERS, OTHER_VALUE, SUBJECTS, Path, Paths
 from implicata.schema.syntax import Syntax
 
 REGION = "(after-town)"
@@ -21,6 +21,7 @@ FIRST = "(first "
 # A report's first date is the date of its incident. Its first code could be anything.
 OWN_FIRSTS = ("date", "time", "place", "town", "region")
 PERIODS = ("this", "last", "each", "every", "per")
+RARE_COUNT = 5  # an incident may have a smaller count twice, for different things
 DISTINCT_SHAPE = 4  # a code whose shape is this long and mixed is known by it
 LONGEST_CLAUSE = 15  # tokens
 
@@ -30,6 +31,7 @@ class Mention(NamedTuple):
 
     type: str
     shape: str
+    number: float
     first: int
     last: int
     head: int
@@ -80,11 +82,11 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
         if (
             mention.first in labels
             and mention.shape != IMPLIED
-            and (mention.host < 0 or mention.type == "code")
+            and (mention.host < 0 or mention.type in ("code", "count"))
         ):
             paths[f"{labels[mention.first]} : {mask(mention.type, mention.shape)}"] = labels[mention.first]
         found.append(paths)
-    _lend_to_ages(mentions, found)
+    _lend_contexts(mentions, found)
     _mark_firsts(mentions, found)
     tidied = cache(_tidied)
     return context_table(
@@ -104,22 +106,31 @@ def _of_other_times(syntax: Syntax) -> set[int]:
                     row += step
                     if abs(row - year) > LONGEST_CLAUSE:
                         break
-    return rows
+    # "The previous strike, in 2009, lasted 12 days."
+    previous = np.flatnonzero(syntax.columns["form"].where("previous".__eq__)).tolist()
+    recalled = [syntax.sentence[row] for row in previous if syntax.deprel[syntax.head[row]] in SUBJECTS]
+    return rows.union(np.flatnonzero(np.isin(syntax.sentences, recalled)).tolist())
 
 
 def _tidied(words: str) -> str:
     return " ".join(word for word in dict.fromkeys(words.split()) if word.strip("<>") != OTHER_VALUE)
 
 
-def _lend_to_ages(mentions: list[Mention], found: list[dict[str, str]]) -> None:
-    """Whatever a report says of Ann, it says of the 31 in "Ann, 31"."""
+def _lend_contexts(mentions: list[Mention], found: list[dict[str, str]]) -> None:
+    """What a report says of Ann, it says of the 31 in "Ann, 31". A revised count inherits likewise."""
     ages: dict[tuple[str, int], int] = {}
+    revisions: dict[int, int] = {}
     for at, mention in enumerate(mentions):
-        if mention.type == "age" and mention.host >= 0:
-            ages.setdefault((mention.doc_id, mentions[mention.host].value_id), at)
-    for mention, paths in zip(mentions, found, strict=True):
+        host = mentions[mention.host]
+        if mention.host >= 0 and mention.type == "age":
+            ages.setdefault((mention.doc_id, host.value_id), at)
+        elif mention.host >= 0 and mention.type == "count" and host.number >= RARE_COUNT:
+            revisions.setdefault(host.value_id, at)
+    for at, mention in enumerate(mentions):
         if (age := ages.get((mention.doc_id, mention.value_id))) is not None:
-            found[age].update({path.replace("[NAME]", "[AGE]"): words for path, words in paths.items()})
+            found[age] |= {path.replace("[NAME]", "[AGE]"): words for path, words in found[at].items()}
+        elif (revision := revisions.get(mention.value_id)) is not None and mentions[revision].host != at:
+            found[revision] |= found[at]
 
 
 def _mark_firsts(mentions: list[Mention], found: list[dict[str, str]]) -> None:

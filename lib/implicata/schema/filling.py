@@ -15,7 +15,7 @@ EVIDENCE = {"incident_id": "str", "attribute": "str", "value": "str", "value_id"
 EVIDENCE |= {"doc_id": "str", "story": "str", "sentence": "int64", "start": "int64", "end": "int64"}
 EVIDENCE |= {"text": "str", "context": "str", "weight": "float64", "support": "float64", "type": "str"}
 EVIDENCE |= {"number": "float64", "sentence_start": "int64", "sentence_end": "int64"}
-EVIDENCE |= {"published": "int64", "bearer": "int64"}
+EVIDENCE |= {"published": "int64", "bearer": "int64", "at_least": "bool"}
 CELLS = ["incident_id", "attribute", "rank", "value", "confidence", "doc_id", "start", "end", "text"]
 CELLS += ["status", "type", "number", "reports", "value_id", "mention"]
 RANKED = {"row": "int64", "rank": "int64", "confidence": "float64", "status": "str", "reports": "int64"}
@@ -73,15 +73,16 @@ def _candidates(evidence: pd.DataFrame) -> dict[str, dict[str, list[Candidate]]]
     """The values of each attribute and incident."""
     cells: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
     known: dict[tuple[str, int], Candidate] = {}
-    names = "attribute incident_id value_id support number weight published story bearer context".split()
-    for row, line in enumerate(zip(*(evidence[name].tolist() for name in names), strict=True)):
-        attribute, incident, value_id, support, number, weight, published, story, bearer, context = line
+    names = "attribute incident_id value_id support number weight published story bearer context at_least"
+    for row, line in enumerate(zip(*(evidence[name].tolist() for name in names.split()), strict=True)):
+        attribute, incident, value_id, support, number, weight, day, story, bearer, context, at_least = line
         if (candidate := known.get((attribute, value_id))) is None:
             candidate = known[attribute, value_id] = Candidate(value_id, support, number, row, weight)
             cells[attribute][incident].append(candidate)
         if weight > candidate.weight:
             candidate.row, candidate.weight = row, weight
-        candidate.latest = max(candidate.latest, published)
+        candidate.latest = max(candidate.latest, day)
+        candidate.exact |= not at_least
         candidate.worded |= not context.startswith(FIRST)
         candidate.stories.add(story)
         if bearer >= 0:

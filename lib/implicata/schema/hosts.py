@@ -1,10 +1,11 @@
-"""Which name a value is stated beside: an age's bearer, a designation's maker, a region's town."""
+"""What a value is stated beside: an age's bearer, a code's maker, a region's town, a count's old figure."""
 
-from implicata.schema.lexicon import NAME_TYPES
+from implicata.schema.lexicon import CHANGES, NAME_TYPES
 from implicata.schema.names import POSTAL
 from implicata.schema.syntax import Span, Syntax
 
 LONGEST_DESCRIPTION = 4  # tokens between an age and the name after it
+LONGEST_CHANGE = 10  # tokens between "rose" and "to"
 INTRODUCERS = (",", "named", "identified", "as")
 
 
@@ -16,10 +17,16 @@ class Hosts:
         named = [at for at, span in enumerate(spans) if span.reading.type in NAME_TYPES]
         self.begins, self.ends = ({spans[at][side]: at for at in named} for side in (0, 1))
         self.ages = {span.last: span for span in spans if span.reading.type == "age"}
+        self.counts = {span.first: at for at, span in enumerate(spans) if span.reading.type == "count"}
 
     def of(self, span: Span) -> int:
-        find = {"age": self._bearer, "code": self._maker, "place": self._before_place}.get(span.reading.type)
-        host = find(span) if find else -1
+        finders = {
+            "age": self._bearer,
+            "code": self._maker,
+            "place": self._before_place,
+            "count": self._revised,
+        }
+        host = finders[span.reading.type](span) if span.reading.type in finders else -1
         sentence = self.syntax.sentence
         return host if host >= 0 and sentence[self.spans[host].first] == sentence[span.first] else -1
 
@@ -28,6 +35,16 @@ class Hosts:
 
     def _maker(self, code: Span) -> int:
         return -1 if POSTAL.fullmatch(self.syntax.form[code.first - 1]) else self.ends.get(code.first - 1, -1)
+
+    def _revised(self, count: Span) -> int:
+        """The old figure of "rose from 47 to 49" or "rose to 49 from 47"."""
+        syntax, to = self.syntax, count.first - 1
+        if syntax.lower[to] != "to" or CHANGES.isdisjoint(syntax.lemma[max(to - LONGEST_CHANGE, 0) : to]):
+            return -1
+        nearby = (to - 1, to - 2, count.last + 2, count.last + 3)
+        return next(
+            (self.counts[row] for row in nearby if row in self.counts and syntax.lower[row - 1] == "from"), -1
+        )
 
     def _before_place(self, place: Span) -> int:
         """The town of "Hexham, England", or the person of "Ann Voss, 31, of Hexham"."""

@@ -15,6 +15,7 @@ from implicata.schema.votes import LEAST_SUPPORT, Ballot
 
 NOISE = "noise"
 ALWAYS_SEVERAL = ("person", "age")
+NEVER_SEVERAL = ("count", "date", "time")
 OFTEN = 0.1  # the share of incidents in which one report gives two values, for an attribute to have several
 BORNE = 0.3  # the share of an attribute's values that stand beside another's, for the two to be a group
 
@@ -55,10 +56,10 @@ def learn_schema(
 
 
 def _has_several(column: Column, ballots: dict[str, Ballot]) -> bool:
-    """Two counts for one incident are always rivals, and two people never are. Otherwise the reports tell."""
+    """Two counts or dates are always rivals, and two people never are. Otherwise the reports tell."""
     kind = column.attribute.type
-    if kind in (*ALWAYS_SEVERAL, "count"):
-        return kind != "count"
+    if kind in ALWAYS_SEVERAL or kind in NEVER_SEVERAL:
+        return kind in ALWAYS_SEVERAL
     ballot = ballots[FAMILIES[kind]]
     strong = ballot.votes(column.attribute).mentions >= LEAST_SUPPORT
     stated = ballot.mentions[["incident_id", "doc_id", "value_id"]][strong].drop_duplicates()
@@ -81,8 +82,10 @@ def _bearers(columns: Sequence[Column], ballots: dict[str, Ballot]) -> dict[int,
         shares = [np.isin(hosts, own).sum() * (at != guest) / len(best[guest]) for at, own in enumerate(best)]
         bearer, kind = int(np.argmax(shares)), columns[guest].attribute.type
         # One name has one age.
-        if max(shares) >= BORNE and all(
-            (found[at], columns[at].attribute.type) != (bearer, kind) for at in found
+        if (
+            max(shares) >= BORNE
+            and kind != "count"
+            and all((found[at], columns[at].attribute.type) != (bearer, kind) for at in found)
         ):
             found[guest] = bearer
     return {guest: bearer for guest, bearer in found.items() if bearer not in found}

@@ -90,7 +90,7 @@ PERSON_NOUNS = _words(
     "person people man woman boy girl child kid baby infant toddler teen teenager youth juvenile adult male "
     "female individual other resident student worker employee member customer patient visitor "
     "bystander civilian officer driver owner wife husband mother father son daughter brother sister "
-    "friend girlfriend boyfriend neighbor neighbour guest"
+    "friend girlfriend boyfriend neighbor neighbour guest passenger occupant victim"
 )
 NOBODY = _words("nobody none no-one")
 TITLES = _words(
@@ -101,5 +101,6 @@ TITLES = _words(
 COMPANY_ENDINGS = _words("inc llc ltd limited corp corporation co company plc gmbh ag lp llp pty")
 STREETS = _words("street st avenue ave road rd boulevard blvd drive dr lane ln way court ct place parkway")
 NUMBER_SIGNS = _words("no no. nos. # number id")
+CHANGES = _words("rise raise increase climb grow jump revise update correct lower reduce fall drop")
 NEGATIONS = _words("not n't never")
 RELATIVE_PRONOUNS = _words("who whom which that")

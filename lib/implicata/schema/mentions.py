@@ -12,6 +12,7 @@ from implicata.schema.names import name_spans, usual_types
 from implicata.schema.numerals import numeral_spans
 from implicata.schema.syntax import Reading, Span, Syntax
 
+LOWER_BOUNDS = (["at", "least"], ["more", "than"])
 DATE_COLUMNS = ("published", "publication_date", "published_at", "date_published", "pub_date", "date")
 
 
@@ -20,7 +21,7 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
 
     `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
     beside (the name next to an age, the town before a region), or -1. `published` is the report's date
-    as a day number, or 0.
+    as a day number, or 0. `at_least` marks a figure that is only a lower bound.
     """
     doc_ids = syntax.columns["doc_id"]
     reports = documents.set_index("doc_id").loc[doc_ids.distinct]
@@ -52,12 +53,16 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
             "last": last,
             "head": [_head(syntax, span) for span in spans],
             "host": hosts,
+            "at_least": [syntax.lower[max(row - 2, 0) : row] in LOWER_BOUNDS for row in first.tolist()],
             "published": np.array([day.toordinal() if day else 0 for day in published])[owners],
             "sentence_start": np.asarray(syntax.start)[opens[syntax.sentences[first]]],
             "sentence_end": np.asarray(syntax.end)[closes[syntax.sentences[last]]],
         }
     )
-    kinds = dict.fromkeys(("doc_id", "text", "type", "value", "shape"), "str") | {"number": "float64"}
+    kinds = dict.fromkeys(("doc_id", "text", "type", "value", "shape"), "str") | {
+        "number": "float64",
+        "at_least": "bool",
+    }
     return table.astype(dict.fromkeys(table, "int64") | kinds)
 
 

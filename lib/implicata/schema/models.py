@@ -63,6 +63,9 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     telling = ~((seen["type"] == "count") & seen.duplicated("mention")).to_numpy()
     # Nor do "a man" and "a woman" agree on anything, although both are 1.
     telling &= ~((seen["shape"] == IMPLIED) & (seen["number"] == 1)).to_numpy()
+    # "At least 40" does not contradict 49.
+    exact = seen.loc[~seen["at_least"], "value_id"]
+    telling &= (~seen["at_least"] | seen["value_id"].isin(exact)).to_numpy()
     # The first code of a report agrees with every kind of code in turn, and would tie them all together.
     kinds = common["context"].where(common["context"].map(is_vague).astype(bool), common["family"])
     families = pd.factorize(seen["type"].map(FAMILIES))[0]

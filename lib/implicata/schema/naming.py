@@ -64,6 +64,8 @@ def column_names(columns: Sequence[Column], clusters: pd.DataFrame, syntax: Synt
     names: list[str] = []
     for column in columns:
         own = {context: (words[context].split(), incidents[context]) for context in column.contexts}
+        # "[N] _" repeats a context that has the noun, whose words would count twice.
+        own = {context: seen for context, seen in own.items() if "[N] _" not in context} or own
         offers = [name for name in map(_identifier, _offers(column, own, everywhere, vocabulary)) if name]
         numbered = (f"{offers[0]}_{number}" for number in count(2))
         taken = (*names, *RESERVED)
@@ -99,6 +101,7 @@ def _offers(
     for word in sorted(own, key=lambda word: -own[word] * (own[word] / everywhere[word]) ** 0.5)[:OFFERS]:
         lemma = word.strip("<>")
         says_more = lemma not in LIGHT_WORDS and thing not in (lemma, vocabulary.plural(lemma))
+        says_more &= not (kind == "count" and f"[N] {word}" in contexts)  # another noun for the same things
         typical = own[word] >= fair / 2 or not comes_first
         if word in (DESIGNATION, MAKER):
             yield word
@@ -116,7 +119,8 @@ def _thing(column: Column, contexts: dict[str, tuple[list[str], int]], vocabular
         nouns: Counter[str] = Counter()
         for context, (words, incidents) in contexts.items():
             after = context.partition("[N] ")[2].split()[:1]
-            nouns.update({noun: incidents for noun in after if noun in words})
+            # Every other noun is a context by itself as well, and so is counted twice.
+            nouns.update({noun: incidents * (1 + (noun == "people")) for noun in after if noun in words})
         return vocabulary.plural(nouns.most_common(1)[0][0]) if nouns else "number"
     if kind == "code" and PHONE.fullmatch(column.usual_shape):
         return "phone"

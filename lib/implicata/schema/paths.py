@@ -182,7 +182,11 @@ class Paths:
         if relation == "obl" and self.preposition(row) == "as":
             nouns += [at for at in syntax.children(head) if syntax.deprel[at] in ("obj", "nsubj:pass")]
         for noun in nouns:
-            if syntax.upos[noun] in ("NOUN", "PROPN") and not self.types[noun]:
+            if (
+                syntax.upos[noun] in ("NOUN", "PROPN")
+                and syntax.form[noun][0].isalpha()
+                and not self.types[noun]
+            ):
                 kind = (
                     syntax.deprel[noun - 1] == "compound"
                     and syntax.upos[noun - 1] == "NOUN"

@@ -27,6 +27,7 @@ class Candidate:
     row: int  # of its weightiest mention in the evidence
     weight: float
     worded: bool = False  # False if it only comes first
+    exact: bool = False  # False if it is only ever a lower bound
     latest: int = 0
     stories: set[str] = field(default_factory=set)
     bearers: set[int] = field(default_factory=set)
@@ -37,8 +38,13 @@ def rank(candidates: list[Candidate], attribute: Attribute) -> None:
     """Sort one cell's values, which come in the order of their first mention, and give each its status."""
     if attribute.type in REVISED and not attribute.several:
         latest = max((c.latest for c in candidates if c.weight >= STRONG), default=0)
+        largest = max((c.number for c in candidates if c.exact and c.weight >= STRONG), default=0)
+        revisions = {old: c for c in candidates for old in c.bearers if old != c.value_id}
         for candidate in candidates:
-            if 0 < candidate.latest < latest:
+            if revision := revisions.get(candidate.value_id):
+                revision.support = max(revision.support, candidate.support)
+            exceeded = not candidate.exact and candidate.number < largest
+            if revision or exceeded or 0 < candidate.latest < latest:
                 candidate.support *= SUPERSEDED
     candidates.sort(key=lambda candidate: -candidate.support)
     if attribute.type == "count":

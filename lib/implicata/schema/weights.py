@@ -66,7 +66,7 @@ class Weigher:
         return Attribute(
             name="",
             type=usual_type(ballot, votes),
-            contexts=_weighted(self.names, np.where(inside, trust, outside), listed),
+            contexts=_weighted(self.names, np.where(inside, trust, outside), listed, trust * self.say**2),
             words=_weighted(self.words, words, words > 0),
             doubts=_weighted(self.names, doubts, doubts >= LEAST_DOUBT),
             shapes=self._shapes(votes),
@@ -138,6 +138,9 @@ class Weigher:
         return np.asarray(1 - (self._sums(voting * backed) + DOUBT_PRIOR) / (expected + DOUBT_PRIOR))
 
 
-def _weighted(keys: np.ndarray, weights: Floats, kept: np.ndarray) -> dict[str, float]:
-    order = np.flatnonzero(kept)[np.argsort(-weights[kept], kind="stable")]
+def _weighted(
+    keys: np.ndarray, weights: Floats, kept: np.ndarray, by: Floats | None = None
+) -> dict[str, float]:
+    """The kept keys with their weights, those with the largest `by` (or weight) first."""
+    order = np.flatnonzero(kept)[np.argsort(-(weights if by is None else by)[kept], kind="stable")]
     return dict(zip(keys[order].tolist(), weights[order].round(DIGITS).tolist(), strict=True))
