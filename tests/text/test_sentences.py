@@ -67,6 +67,16 @@ def test_amounts_and_initials_are_no_list_markers(lines):
     assert texts("\n".join(lines)) == lines
 
 
+def test_a_counted_item_may_open_with_anything():
+    items = ["Drill the wall.", "2 plugs go in.", "then fit the rail.", "Hang the towel."]
+    assert texts("\n".join(f"{n} {item}" for n, item in enumerate(items, 1))) == items
+
+
+def test_a_wrapped_item_may_go_on_with_an_amount():
+    text = "1. Grease it.\n2. Blend the mix with\n   1 egg, some milk,\n   100g sugar and the butter."
+    assert texts(text)[1:] == ["Blend the mix with 1 egg, some milk, 100g sugar and the butter."]
+
+
 def test_wrapped_items_need_no_full_stops():
     items = ["Connect the network cable to the port marked blue", "Press the power button behind the cover"]
     assert texts("\n".join(textwrap.fill(f"{n}. {item}", 30) for n, item in enumerate(items, 1))) == items

@@ -67,12 +67,12 @@ def _wrap_width(lines: list[_Line]) -> int | None:
     width = lengths[int(len(lengths) * 0.98)] if lengths else 0  # a long link or table row is no measure
     if not NARROWEST_WRAP <= width <= WIDEST_WRAP:
         return None
-    full = [(a.text, b) for a, b in pairwise(lines) if a.text and b.text and _is_full(a, b, width)]
+    pairs = ((a, b) for a, b in pairwise(lines) if a.text and b.text and not FINISHED.search(a.text))
+    full = [(a.text, b) for a, b in pairs if _is_full(a, b, width)]
     has_stops = any(FINISHED.search(line.text) for line in lines)
     has_markers = any(line.marker.label for line in lines)
     broken = sum(
-        not FINISHED.search(above)
-        and not below.marker.label
+        not below.marker.label
         and bool(
             DANGLING.search(above.lower())
             or (below.text[0].islower() and (has_stops or has_markers))
@@ -92,9 +92,12 @@ def _continues(above: _Line, line: _Line, width: int | None, marker: str) -> boo
         return full and not finished and not in_turn
     if full:
         return True
-    if finished or not line.text[0].islower():
+    if finished:
         return False
-    return bool(DANGLING.search(above.text)) or above.text.endswith(",") or line.indent > above.indent
+    breaks_off = bool(DANGLING.search(above.text)) or above.text.endswith(",")
+    if line.text[0].islower():
+        return breaks_off or line.indent > above.indent
+    return breaks_off and bool(marker) and line.indent > 0
 
 
 def _inline_items(text: str, block: Block) -> list[Block]:

@@ -22,13 +22,13 @@ MARKER = re.compile(
 # "2 Eggs" and "A. Voss" look the same, so these are markers only in a list that counts up from its start.
 DOUBTFUL = re.compile(
     r"""(?P<open>[(\[\#]?)
-        (?: (?P<section>(?:\d{1,2}\.)*) (?P<count>\d{1,3}) (?: (?P<mark>\]|\s?[-–—:]) \s* | \s+ ) (?=[A-Z])
+        (?: (?P<section>(?:\d{1,2}\.)*) (?P<count>\d{1,3})
+            (?: (?P<mark>\]|\s?[-–—:]) \s* (?=\D) | \s+ ) (?=\S)
           | (?P<letters>[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}) (?P<close>[.)]) \s+ (?=\S)
         )""",
     re.VERBOSE,
 )
 ROMAN = [tens + ones for tens in ("", "x", "xx") for ones in ",i,ii,iii,iv,v,vi,vii,viii,ix".split(",")]
-FIRST_WORD = re.compile(r"\w*")
 
 
 class Marker(NamedTuple):
@@ -64,7 +64,7 @@ def _runs(lines: Sequence[str]) -> Iterator[list[tuple[int, re.Match[str]]]]:
         if match := DOUBTFUL.match(line):
             for series, position in _positions(match):
                 style = series, match["open"], match["mark"], match["close"]
-                if position == 1:
+                if position == 1 and _is_sentence(match):  # "1 egg" may open a wrapped line
                     yield runs.pop(style, [])
                 if position == len(runs[style]) + 1:
                     runs[style].append((at, match))
@@ -85,7 +85,7 @@ def _positions(match: re.Match[str]) -> Iterator[tuple[str, int]]:
 
 def _is_sentence(match: re.Match[str]) -> bool:
     """Whether an item reads as a step, and not as an amount of something."""
-    if match["letters"] or match["mark"] or match["open"]:
+    words = match.string[match.end() :]
+    if match["letters"] or match["open"] or (match["mark"] and words[0].isalpha()):
         return True
-    first = FIRST_WORD.match(match.string, match.end())
-    return match.string.endswith(".") or bool(first and can_command(first[0].lower()))
+    return words[0].isupper() and (words.endswith(".") or can_command(words.split()[0].lower()))

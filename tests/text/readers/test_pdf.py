@@ -5,6 +5,7 @@ from PIL import Image
 
 from implicata.base.errors import InputError
 from implicata.text.corpus import page_numbers
+from implicata.text.sentences import sentences
 
 PARAGRAPH = (
     "Turn the dial to mark {0} and wait until the lamp on the front panel has gone out. Open the door of the "
@@ -126,3 +127,21 @@ def test_long_steps_without_full_stops_stay_apart(text_of):
     assert (
         text_of("m.pdf", Manual(running=False).paragraphs(step, "Serve", gap=0).output()) == f"{step}\nServe"
     )
+
+
+@pytest.mark.parametrize("form", ["{number} {step}", "{capitals}"])
+def test_a_booklet_keeps_its_steps_whole_and_apart(text_of, form):
+    steps = [
+        "Pour in the detergent and any other boosters that you like.",
+        "Turn the dial to the right programme.",
+        "Leave the machine for about 40 to 45 minutes.",
+    ] * 5
+    written = [form.format(number=n, step=step, capitals=step.upper()) for n, step in enumerate(steps, 1)]
+    pdf = FPDF(format=(110, 90))
+    pdf.set_font("Times", size=12)
+    pdf.header = lambda: pdf.cell(0, 5, "Washer guide", new_x="LMARGIN", new_y="NEXT") or pdf.ln(6)
+    pdf.add_page()
+    for step in written:
+        pdf.multi_cell(0, 6, step, new_x="LMARGIN", new_y="NEXT", align="L")
+    found = sentences(text_of("booklet.pdf", bytes(pdf.output())))
+    assert [sentence.text for sentence in found] == steps

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from implicata.text.layout import FINISHED
 from implicata.text.markers import MARKER
 
-MARGIN = 0.15  # of the page's height, at its top and at its bottom
+MARGIN = 0.2  # of the page's height, at its top and at its bottom; a booklet's pages are small
 FOOT = 0.1
 SMALL_PRINT = 0.95
 LONGEST_TITLE = 70  # characters

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from implicata.text.layout import DANGLING, FINISHED
-from implicata.text.markers import MARKER
+from implicata.text.markers import MARKER, line_markers
 from implicata.text.readers.pdf_margins import Line
 
 USUAL_PITCH = 1.5  # from one line to the next, in sizes of the type
@@ -50,6 +50,7 @@ def _joints(lines: list[Line]) -> list[str]:
         else:
             runs.append([line])
     has_stops = any(line.text.endswith(".") for line in lines)
+    margin = max(line.right for line in lines)
     joints: list[str] = []
     for run, following in zip(runs, [*runs[1:], []], strict=True):
         edge = max(line.right for line in run)
@@ -57,6 +58,8 @@ def _joints(lines: list[Line]) -> list[str]:
         wrapped = edge > RIGHT_MARGIN or any(
             _breaks_off(a, b) and _full(a, b, edge) for a, b in pairwise(run)
         )
+        if not wrapped and margin > RIGHT_MARGIN:  # a few lines may be too few to show it
+            edge, wrapped = margin, True
         for above, line in pairwise(run):
             # Among steps without full stops, a capital opens a step even after a full line.
             full = wrapped and _full(above, line, edge) and (has_stops or _breaks_off(above, line))
@@ -67,6 +70,11 @@ def _joints(lines: list[Line]) -> list[str]:
             full = wrapped and _full(last, first, edge) and not FINISHED.search(last.text)
             goes_on = _runs_on(last, first, full or _breaks_off(last, first)) if turns else _is_marker(last)
             joints.append(" " if goes_on else "\n\n")
+    # "4 Close the lid" is known for an item only by the numbers before it.
+    markers = line_markers([line.text for line in lines])
+    for at, (line, marker) in enumerate(zip(lines[1:], markers[1:], strict=True)):
+        if joints[at] == " " and marker.label and not MARKER.match(line.text):
+            joints[at] = "\n"
     return joints
 
 
