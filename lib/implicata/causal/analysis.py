@@ -10,7 +10,7 @@ from implicata.causal import combined
 from implicata.causal.actions import Actions, rule_actions
 from implicata.causal.checks import order_checks
 from implicata.causal.detection import adjust, granger_links
-from implicata.causal.families import FAMILIES, family_tests
+from implicata.causal.families import FAMILIES, family_tests, untested_documents
 from implicata.causal.flow import flow_relations
 from implicata.causal.graph import StepGraph, needs_table, step_graphs
 from implicata.causal.mentions import find_mentions
@@ -71,6 +71,14 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     def unadjusted_tests(self) -> pd.DataFrame:
         """The F-tests, which depend on neither `alpha` nor `correction`."""
         return self.test_series(self.series)
+
+    @stage
+    def untested(self) -> list[str]:
+        """A sentence for each document that is too large for the Granger tests."""
+        given = self.parameters
+        return untested_documents(
+            self.series, self.steps, lag=given.lag, object_lag=given.object_lag, state_lag=given.state_lag
+        )
 
     @stage
     def tests(self) -> pd.DataFrame:
@@ -222,7 +230,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
             if self.fitted_on:
                 scores += f" (the model was fitted on {len(self.fitted_on):,} of these documents)"
             lines.append(f"Against the gold {self.gold.kinds[0]} links: {scores}")
-        return lines
+        return lines + self.untested
 
     def measures(self) -> dict[str, float]:
         measures: dict[str, float] = {

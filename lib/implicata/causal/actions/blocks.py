@@ -115,6 +115,7 @@ def mark_headings(doc: Document, blocks: list[Block], moods: list[Mood]) -> None
             terse = not at or len(text) <= LONGEST_BARE_ITEM + 1
             has_number = "NUM" in doc.upos[span.start : span.stop]
             is_heading = opens_list or capitalised or (stands_out and terse and not has_number)
+            is_heading |= not at and stopped[-1] and not stopped[1] and blocks[1].role is not Role.INSTRUCTION
             is_heading |= not at and bool(SUPPLIES.fullmatch(label(doc, blocks[1].tokens)))
         if is_heading:
             block.role = Role.HEADING if at else Role.TITLE

@@ -159,7 +159,7 @@ def is_let(doc: Document, token: int, moods: list[Mood]) -> bool:
 
 def is_in_subject(doc: Document, token: int) -> bool:
     """Whether the word is part of a statement's subject."""
-    while doc.deprel[token] in ("compound", "amod"):
+    while doc.deprel[token] in ("compound", "amod") and doc.head[token] >= 0:
         token = doc.head[token]
     return doc.deprel[token] in SUBJECTS
 

@@ -225,6 +225,10 @@ def carry_objects(doc: Document, actions: list[Action]) -> None:
     for action in actions:
         if action.block.procedure != procedure:
             last, procedure = [], action.block.procedure
+        if 0 <= action.condition < action.token:  # "When the water is hot, pour"
+            subjects = doc.dependents(action.condition, "nsubj", "nsubj:pass")
+            named = [t for t in action.things if t.token in subjects and t.noun not in PRONOUNS]
+            last = [thing._replace(part=Part.OBJECT) for thing in named] or last
         pronoun = next((thing for thing in action.things if thing.noun in PRONOUNS), None)
         action.things = [thing for thing in action.things if thing.noun not in PRONOUNS]
         if pronoun:

@@ -45,6 +45,7 @@ GUARDING = words("off unplugged disconnected closed")
 POWERED = words("power electricity mains supply")
 VALVES = words("valve tap stopcock faucet supply")
 MACHINES = words("machine appliance unit device")
+WHOLES = MACHINES | words("plug cord lead")
 SOCKETS = words("wall socket outlet mains power")
 
 
@@ -71,7 +72,7 @@ def find_states(reading: Reading) -> list[State]:
         for thing in action.objects:
             ended = [s for s in states_of(holding, thing) if not verbs.isdisjoint(STATES[s.name][1])]
             if action.lemma in ("start", "run", "plug") and not ended:
-                ended = ended_by_use(states[-10:], action)
+                ended = ended_by_use(states[-10:], action, thing)
             for state in ended:
                 state.reverser = action
                 holding[state.thing.noun] = [s for s in holding[state.thing.noun] if s is not state]
@@ -113,14 +114,19 @@ def states_of(holding: dict[str, list[State]], thing: Thing) -> list[State]:
     return same or renamed
 
 
-def ended_by_use(recent: list[State], action: Action) -> list[State]:
-    """A machine that runs a programme is no longer off, and any plugging in ends the last unplugging."""
+def ended_by_use(recent: list[State], action: Action, thing: Thing) -> list[State]:
+    """A machine that runs a programme is no longer off, and its plug or cord stands for the machine."""
     name = "unplugged" if action.lemma == "plug" else "off"
     return [
         state
         for state in recent
         if (state.name, state.reverser, state.setter.block.procedure) == (name, None, action.block.procedure)
         and state.thing.noun not in VALVES | {"water", "gas"}
+        and (
+            name == "off"
+            or "back" in action.particle
+            or not WHOLES.isdisjoint((thing.noun, state.thing.noun))
+        )
     ][-1:]
 
 

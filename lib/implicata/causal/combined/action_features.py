@@ -5,7 +5,6 @@ from itertools import chain
 
 import numpy as np
 
-from implicata.causal.actions.blocks import Role
 from implicata.causal.actions.document import Document
 from implicata.causal.actions.events import commanded
 from implicata.causal.actions.moods import NEVER_ACTIONS, Mood, opens_clause
@@ -72,6 +71,7 @@ def describe_words(readings: list[Reading], verbs: frozenset[int]) -> Words | No
     features |= {f"mood_{m.name}": values["mood"] == code(m) for m in Mood if m not in NEVER_ACTIONS}
     features |= {f"tag_{tag}": values["xpos"] == code(tag) for tag in TAGS}
     features |= {f"as_{deprel}": values["deprel"] == code(deprel) for deprel in RELATIONS}
+    features["rank"] = np.minimum(np.arange(len(rows)) - np.searchsorted(document, document), 100)
     commands_in = np.bincount(document, features["commanded"])
     features["document_commands"] = commands_in[document] / np.bincount(document)[document]
 
@@ -109,7 +109,7 @@ def _descriptions(reading: Reading, token: int) -> dict[str, str]:
 
 def _measures(reading: Reading, token: int, is_commanded: bool) -> dict[str, float]:
     doc = reading.doc
-    sentence, block = doc.sentence_of(token), reading.blocks[doc.block[token]]
+    sentence = doc.sentence_of(token)
     opening = doc.word[max(sentence.start, token - 40) : token]
     depth, above = 0, doc.head[token]
     while above >= 0 and depth < 6:
@@ -127,10 +127,6 @@ def _measures(reading: Reading, token: int, is_commanded: bool) -> dict[str, flo
         "opens_clause": opens_clause(doc, token),
         "has_object": bool(doc.dependents(token, "obj")),
         "dependents": len(doc.children[token]),
-        "instruction": block.role is Role.INSTRUCTION,
-        "warning": block.role is Role.WARNING,
-        "place": token / len(doc),
-        "into_block": doc.sentence[token] - doc.sentence[block.tokens.start],
         "numbers": doc.upos[token : min(token + 12, sentence.stop)].count("NUM"),
         "conditional": "if" in opening,
         "stopped": doc.word[sentence[-1]] == ".",
@@ -140,7 +136,6 @@ def _measures(reading: Reading, token: int, is_commanded: bool) -> dict[str, flo
         "before_colon": ":" in doc.word[token : min(token + 6, sentence.stop)],
         "letters": doc.word[token].isalpha(),
         "hyphenated": (doc.neighbour(token, 1) == "-") + 2 * (doc.neighbour(token, -1) == "-"),
-        "sentences_before": min(doc.sentence[token], 60),
         "sentences_after": min(doc.sentence[-1] - doc.sentence[token], 60),
     }
 

@@ -13,7 +13,8 @@ from implicata.causal.combined.trees import Trees, cross_fit
 
 THRESHOLD = 0.45
 COMMAND = 0.95  # the least probability of a plain command in a text unlike any that the model has met
-PENALTY, ADAPTATION_PENALTY, ROUNDS = 7.0, 8.0, 300
+TREES_SHARE = 0.6
+PENALTY, ADAPTATION_PENALTY, ROUNDS = 7.0, 3.0, 200
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,13 @@ class ActionModel:
     def probabilities(self, words: Words, styles: np.ndarray) -> np.ndarray:
         styles = styles[words.document]
         scores = self.lexical.scores(words.lexical, styles), self.contextual.scores(words.contextual, styles)
-        fitted = self.trees.probabilities(with_scores(words, *scores, styles))
+        fitted = averaged(self.trees.probabilities(with_scores(words, *scores, styles)), scores[0])
         return sigmoid(logit(trusting_grammar(fitted, words, styles)) + self.adaptation.scores(words.lexical))
+
+
+def averaged(trees: np.ndarray, linear_scores: np.ndarray) -> np.ndarray:
+    """The trees and the linear model err in different places, and together do better than either."""
+    return sigmoid(TREES_SHARE * logit(trees) + (1 - TREES_SHARE) * linear_scores)
 
 
 def trusting_grammar(fitted: np.ndarray, words: Words, styles: np.ndarray) -> np.ndarray:
@@ -78,7 +84,8 @@ def fit_actions(
     contextual, contextual_scores = cross_fit_linear(words.contextual, styles, labels, folds, penalty=PENALTY)
     features = with_scores(words, lexical_scores, contextual_scores, styles)
     trees, held_out = cross_fit(features, labels, folds, rounds=ROUNDS, seed=seed)
-    readings = read_actions([e.reading for e in examples], words, trusting_grammar(held_out, words, styles))
+    held_out = trusting_grammar(averaged(held_out, lexical_scores), words, styles)
+    readings = read_actions([example.reading for example in examples], words, held_out)
     return ActionModel(verbs, lexical, contextual, trees), readings
 
 

@@ -74,8 +74,8 @@ def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed:
     linked = np.array([bool(example.links) for example in examples])
     if len(set(folds[linked])) < 2:  # all are copies of one text
         folds[linked] = np.arange(linked.sum()) % 2
-    styles = fit_styles([[example.reading.doc for example in corpus] for corpus in corpora])
-    shares = styles.of([example.reading.doc for example in examples])
+    styles = fit_styles([[example.reading for example in corpus] for corpus in corpora])
+    shares = styles.of([example.reading for example in examples])
     parts = progress(("actions", "links"), "Fitting")
     next(parts)
     actions, readings = fit_actions(examples, shares, folds, seed=seed)
@@ -86,7 +86,7 @@ def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed:
 
 
 def adapt_weights(base: Weights, examples: list[Example]) -> Weights:
-    shares = base.styles.of([example.reading.doc for example in examples])
+    shares = base.styles.of([example.reading for example in examples])
     actions = adapt_actions(base.actions, examples, shares)
     readings = actions.read([example.reading for example in examples], shares)
     linked = [bool(example.links) for example in examples]

@@ -26,7 +26,7 @@ MOST_HELD = 60  # things remembered of a mixture, for the reasons
 def fitted_actions(tokens: pd.DataFrame, *, weights: Weights) -> Actions:
     """The actions that the fitted model finds, each with its probability."""
     readings = [Reading.of(doc) for doc in split_documents(tokens)]
-    styles = weights.styles.of([reading.doc for reading in readings])
+    styles = weights.styles.of(readings)
     return tabulate(weights.actions.read(readings, styles))
 
 
@@ -41,7 +41,7 @@ def score_links(
     stated = [by_document.get(reading.doc.doc_id, []) for reading in readings]
     flows = [follow_things(reading) for reading in readings]
     steps, pairs = candidate_pairs(readings, flows, stated)
-    styles = weights.styles.of([reading.doc for reading in readings])
+    styles = weights.styles.of(readings)
     pairs, chance = weights.links.probabilities(steps, pairs, styles)
     chance = chance.round(3)
     rows = []

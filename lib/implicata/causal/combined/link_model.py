@@ -36,7 +36,7 @@ from implicata.causal.flow.links import Link
 from implicata.causal.flow.lots import follow_things
 
 HOPELESS = 0.004
-PENALTY, ADAPTATION_PENALTY, ROUNDS = 14.0, 30.0, 300
+PENALTY, ADAPTATION_PENALTY, ROUNDS = 14.0, 5.0, 200
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ def template_values(steps: Steps, pairs: Pairs, names: Iterable[str]) -> Feature
         "sentences": bucket(f["sentences"], 0, 1, 2, 3),
         "shared": (f["all_all"] > 0) + 1 * (f["next_all"] > 0),
         "next_shared": np.minimum(f["next_all"], 2) + 3 * (f["all_all"] > 0),
-        "ends": counts["ends_sentence"][pairs.cause] + 2 * counts["ends_block"][pairs.cause],
+        "ends": counts["ends_sentence"][pairs.cause],
         "branches": bucket(f["turns_aside_between"] + f["fresh_container_between"], 1, 2),
         "granger": f["granger"] > 0,
     }

@@ -17,7 +17,7 @@ def explain(
             return f"both handle the {wording(doc, thing)}"
     pronouns = [thing for thing in effect.things if thing.origin == "pronoun"]
     for thing in pronouns:
-        if any(other.token == thing.token for other in cause.things):
+        if any(other.token == thing.token and other.origin != "carried" for other in cause.things):
             return f"both handle the {wording(doc, thing)}"
     if flow:
         return flow
@@ -26,10 +26,10 @@ def explain(
             return f"uses the {wording(doc, thing)}, which went through that step"
     if pattern:
         return f"the sentence joins them: {pattern}"
-    if granger:
-        return f"“{effect.lemma}” follows “{cause.lemma}” in this text (Granger test)"
     if effect.order == cause.order + 1:
         return "follows directly on that step"
+    if granger:
+        return f"“{effect.lemma}” follows “{cause.lemma}” in this text (Granger test)"
     if effect.order > cause.order:
         return f"the likeliest later step to use what “{cause.verb}” leaves"
     return f"“{cause.verb}” is part of how “{effect.verb}” is done"

@@ -1,4 +1,7 @@
-"""What the link model sees of each action: its words, its place, and the sets of things that it names."""
+"""What the link model sees of each action: its words, its place, and the sets of things that it names.
+
+Line and paragraph breaks are left out, so that the same steps get the same links in any layout.
+"""
 
 from collections import OrderedDict, defaultdict
 from dataclasses import dataclass
@@ -94,7 +97,7 @@ def describe_steps(readings: list[Reading]) -> Steps:
             token, things = action.token, [thing for thing in action.things if thing.is_named]
             fresh = [thing for thing in things if is_fresh(reading, thing)]
             links = [first + other if other >= 0 else -1 for other in (action.host, action.alternative)]
-            place = doc.sentence[token], doc.block[token], action.order, procedures + action.block.procedure
+            place = doc.sentence[token], action.order, procedures + action.block.procedure
             numbers.append((document, token, *links, rows.get(doc.head[token], -1), *place))
             texts.append(_words(reading, action, things, seen))
             for name, members in _sets(reading, action, things, fresh).items():
@@ -103,9 +106,9 @@ def describe_steps(readings: list[Reading]) -> Steps:
             seen.update(thing.noun for thing in things)
         first += len(reading.actions)
         procedures += reading.actions[-1].block.procedure + 1 if reading.actions else 0
-    document, token, host, alternative, parent, sentence, block, order, procedure = np.array(numbers).T
+    document, token, host, alternative, parent, sentence, order, procedure = np.array(numbers).T
     table = columns(counts)
-    places = {"tokens": token, "sentences": sentence, "blocks": block, "order": order}
+    places = {"tokens": token, "sentences": sentence, "order": order}
     places |= {f"{name}_between": np.cumsum(table[name]) for name in COUNTED_BETWEEN}
     return Steps(
         *(document, procedure, token, host, parent, alternative),
@@ -174,8 +177,6 @@ def _position(reading: Reading, action: Action) -> dict[str, float]:
         "late": action.timing == "after",
         "opens_sentence": earlier < sentence.start,
         "ends_sentence": later >= sentence.stop,
-        "opens_block": earlier < action.block.tokens.start,
-        "ends_block": later >= action.block.tokens.stop,
         "into_sentence": token - sentence.start,
         "gap": later - token,
         "remaining": min(len(actions) - action.number, 30),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from implicata.causal.actions.document import Document
+from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.linear import code
 
 COMMON = 0.02  # a typical word is in this share of a corpus's documents
@@ -22,25 +22,28 @@ DOUBT = 4  # nouns' worth of belief that a text is foreign, so that one sentence
 class Styles:
     vocabularies: tuple[frozenset[int], ...]  # hashes of each corpus's typical nouns
 
-    def of(self, docs: list[Document]) -> np.ndarray:
+    def of(self, readings: list[Reading]) -> np.ndarray:
         """One row a document, one column a corpus, from 0 to 1."""
         shares = [
             [len(found & typical) / (len(found) + DOUBT) for typical in self.vocabularies]
-            for found in map(nouns, docs)
+            for found in map(nouns, readings)
         ]
-        table = np.array(shares).reshape(len(docs), len(self.vocabularies))
+        table = np.array(shares).reshape(len(readings), len(self.vocabularies))
         return np.clip((table - FOREIGN) / (FAMILIAR - FOREIGN), 0, 1)
 
 
-def nouns(doc: Document) -> set[int]:
-    return {code(lemma) for lemma, upos in zip(doc.lemma, doc.upos, strict=True) if upos in ("NOUN", "PROPN")}
+def nouns(reading: Reading) -> set[int]:
+    """The nouns of the steps alone, so that a title or a list of supplies changes no link."""
+    doc = reading.doc
+    tokens = (token for token, upos in enumerate(doc.upos) if upos in ("NOUN", "PROPN"))
+    return {code(doc.lemma[token]) for token in tokens if reading.may_act(token)}
 
 
-def fit_styles(corpora: list[list[Document]]) -> Styles:
+def fit_styles(corpora: list[list[Reading]]) -> Styles:
     rates = []
-    for docs in corpora:
-        counts = Counter(noun for doc in docs for noun in nouns(doc))
-        rates.append({noun: count / len(docs) for noun, count in counts.items() if count > 1})
+    for readings in corpora:
+        counts = Counter(noun for reading in readings for noun in nouns(reading))
+        rates.append({noun: count / len(readings) for noun, count in counts.items() if count > 1})
     return Styles(
         tuple(
             frozenset(

@@ -9,7 +9,7 @@ import numpy as np
 Features = dict[str, np.ndarray]
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.05,
+    "learning_rate": 0.075,
     "num_leaves": 31,
     "extra_trees": True,
     "min_data_in_leaf": 30,

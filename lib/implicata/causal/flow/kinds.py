@@ -62,13 +62,11 @@ def destinations(action: Action) -> list[Thing]:
 def product_names(reading: Reading) -> dict[str, str]:
     """The noun of each heading that names what its steps make: "Pastry", "For the sauce"."""
     doc, names = reading.doc, {}
-    for block in reading.blocks.values():
-        if block.role in (Role.HEADING, Role.TITLE):
-            lemmas = [
-                doc.word[token] if doc.word[token] in PRODUCTS else doc.lemma[token]
-                for token in block.tokens
-                if doc.word[token].isalpha()
-            ]
-            if lemmas and lemmas[-1] in PRODUCTS and (block.role is Role.HEADING or len(lemmas) < 4):
-                names[block.heading] = lemmas[-1]
+    headings = [block for block in reading.blocks.values() if block.role in (Role.HEADING, Role.TITLE)]
+    # Nothing follows the last section to use its product, and a lone title names the whole dish.
+    for block in headings[:-1]:
+        last = next((token for token in reversed(block.tokens) if doc.word[token].isalpha()), block.tokens[0])
+        noun = doc.word[last] if doc.word[last] in PRODUCTS else doc.lemma[last]
+        if noun in PRODUCTS and block.heading != headings[-1].heading:
+            names[block.heading] = noun
     return names

@@ -155,6 +155,8 @@ class Bench:
         if kinds.turns_aside(self.reading, action) or action.lemma == "preheat":
             return {}
         carried = [thing for thing in action.things if not thing.is_named]
+        if carried and inputs and any(t.is_named and t.token == carried[0].token for t in action.things):
+            return {}  # its own condition names what it works on
         if carried and (previous.lemma != "preheat" or not inputs):
             named = any(other.token == carried[0].token for other in previous.things)
             what = f"the {wording(doc, carried[0])}" if named and in_hand.size < 3 else "what that step left"

@@ -1,6 +1,7 @@
 """States that the text spells out: "until golden", "when it is cool", "wipe it dry", "the chopped onions"."""
 
 from bisect import bisect
+from collections import defaultdict
 
 from implicata.causal.actions.document import Document
 from implicata.causal.actions.moods import Mood, words
@@ -29,10 +30,15 @@ def worded_links(reading: Reading, event_links: list[Link]) -> list[Link]:
         link.effect: link.cause for link in surest_last if actions[link.cause].mood is not Mood.MODIFIER
     }
     effect_of = {link.cause: link.effect for link in surest_last}
+    causes = defaultdict(set)
+    for link in event_links:
+        causes[link.effect].add(link.cause)
     done: dict[tuple[str, int], int] = {}
+    handler: dict[str, int] = {}  # the last action that named each thing
     for token, upos in enumerate(doc.upos):
         if token in actions:
             done[doc.lemma[token], actions[token].block.procedure] = token
+            handler |= {thing.noun: token for thing in actions[token].things if thing.is_named}
             continue
         if upos not in ("ADJ", "VERB") or reading.moods[token] is Mood.CHECKED or not is_state(doc, token):
             continue
@@ -50,7 +56,9 @@ def worded_links(reading: Reading, event_links: list[Link]) -> list[Link]:
             maker, user = owner, effect_of.get(owner, -1)
             made, needed = f"done until “{quote(doc, token)}”", f"waits until “{quote(doc, token)}”"
         elif introducer in ONCE:
-            maker = cause_of.get(owner, -1)
+            subjects = [doc.lemma[s] for s in doc.dependents(token, "nsubj", "nsubj:pass") if is_noun(doc, s)]
+            maker = last_on(handler.get(subjects[0], -1), effect_of, token) if subjects else -1
+            maker = maker if maker in causes[owner] else cause_of.get(owner, -1)
         elif is_result(doc, token, owner):
             maker, user, made = owner, -1, f"leaves it {word}"
         elif doc.deprel[token] == "amod":
@@ -75,6 +83,13 @@ def worded_links(reading: Reading, event_links: list[Link]) -> list[Link]:
     return links
 
 
+def last_on(action: int, effect_of: dict[int, int], limit: int) -> int:
+    """The last action before a token that carries on from this one."""
+    while action < effect_of.get(action, limit) < limit:
+        action = effect_of[action]
+    return action
+
+
 def is_state(doc: Document, token: int) -> bool:
     """Whether a word says how something is. In "feels cool" that is "cool"."""
     if doc.lemma[token] in NO_STATES or not doc.word[token].isalpha():
@@ -90,6 +105,8 @@ def opening_word(doc: Document, token: int) -> str:
         if doc.neighbour(token, -1) in UNTIL:
             return doc.neighbour(token, -1)
         head = doc.head[token]
+        if head < 0:
+            return ""
         linked = doc.deprel[token] == "xcomp" and doc.lemma[head] in LINKING_VERBS
         if not linked and (doc.deprel[token] != "conj" or is_noun(doc, head) or doc.xpos[token] == "VB"):
             return ""
@@ -109,6 +126,7 @@ def is_result(doc: Document, token: int, action: int) -> bool:
         attached
         and doc.deprel[token] in ("xcomp", "advcl", "advmod", "ccomp")
         and doc.lemma[action] != "serve"
+        and doc.word[token - 1] != "somewhere"
     )
 
 

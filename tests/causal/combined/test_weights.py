@@ -1,0 +1,39 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+from implicata.base.errors import InputError
+from implicata.causal.combined.weights import SHIPPED, decode, encode, load_weights
+
+
+def test_the_shipped_model_is_small_and_survives_a_round_trip():
+    assert SHIPPED.stat().st_size < 3_000_000
+    weights = load_weights()
+    again = decode.__wrapped__(encode(weights))
+    assert np.array_equal(again.links.lexical.weights, weights.links.lexical.weights)
+    assert (again.actions.trees, again.settings) == (weights.actions.trees, weights.settings)
+
+
+def test_workers_get_the_compact_form():
+    assert len(pickle.dumps(load_weights())) < SHIPPED.stat().st_size + 1000
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    np.savez(tmp_path / "new.npz", description=np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8))
+    with pytest.raises(InputError, match="format version 2"):
+        load_weights(tmp_path / "new.npz")
+
+
+@pytest.mark.parametrize("content", [b"", b"text", SHIPPED.read_bytes()[:5000]], ids=["empty", "text", "cut"])
+def test_another_kind_of_file_is_refused(tmp_path, content):
+    (tmp_path / "model").write_bytes(content)
+    with pytest.raises(InputError, match="cannot be read as a model"):
+        load_weights(tmp_path / "model")
+
+
+def test_pickled_arrays_are_refused(tmp_path):
+    np.savez(tmp_path / "pickled.npz", description=np.array([{"version": 1}], dtype=object))
+    with pytest.raises(InputError, match="cannot be read as a model"):
+        load_weights(tmp_path / "pickled.npz")
