@@ -1,6 +1,7 @@
 """The second stage: fill the database from a schema. Nothing here samples or learns."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ EVIDENCE |= {"number": "float64", "sentence_start": "int64", "sentence_end": "in
 EVIDENCE |= {"published": "int64", "bearer": "int64", "at_least": "bool"}
 CELLS = ["incident_id", "attribute", "rank", "value", "confidence", "doc_id", "start", "end", "text"]
 CELLS += ["status", "type", "number", "reports", "value_id", "mention"]
+MOST_RIVALS = 3
 RANKED = {"row": "int64", "rank": "int64", "confidence": "float64", "status": "str", "reports": "int64"}
 
 
@@ -40,7 +42,7 @@ def _evidence(attribute: Attribute, ballot: Ballot) -> pd.DataFrame:
     first = ballot.is_first[ballot.context_of_sighting[rows]]
     rows = rows[np.lexsort((-votes.sightings[rows], first, ballot.mention_of_sighting[rows]))]
     rows = rows[np.flatnonzero(np.diff(ballot.mention_of_sighting[rows], prepend=-1))]
-    return ballot.seen.iloc[rows].assign(
+    return ballot.table.iloc[ballot.rows[rows]].assign(
         attribute=attribute.name, weight=weights[rows].round(3), support=support[rows].round(6)
     )
 
@@ -50,35 +52,54 @@ def fill_cells(evidence: pd.DataFrame, schema: Schema) -> pd.DataFrame:
 
     `status` is "best" for rank 1, "also" for another true value, and "rival" for one that competes.
     """
-    found = _candidates(evidence)
     groups = defaultdict(list)
     for attribute in schema.attributes:
-        groups[attribute.group].append(attribute)
-        for cell in found[attribute.name].values():
-            rank(cell, attribute)
-    for attributes in (members for group, members in groups.items() if group):
-        for incident in {incident for attribute in attributes for incident in found[attribute.name]}:
-            align([found[attribute.name].get(incident, []) for attribute in attributes], attributes)
-    rows = [
-        (candidate.row, at, confidence, candidate.status, len(candidate.stories))
-        for attribute in schema.attributes
-        for _, cell in sorted(found[attribute.name].items())
-        for at, (candidate, confidence) in enumerate(zip(cell, confidences(cell), strict=True), start=1)
+        groups[attribute.group, "" if attribute.group else attribute.name].append(attribute)
+    evidence = evidence.reset_index(drop=True)
+    parts = {name: part for group in groups.values() for name, part in _ranked(evidence, group)}
+    in_order = [parts[attribute.name] for attribute in schema.attributes] or [
+        pd.DataFrame(columns=list(RANKED))
     ]
-    ranked = pd.DataFrame(rows, columns=list(RANKED)).astype(RANKED)
+    ranked = pd.concat(in_order, ignore_index=True).astype(RANKED)
     return evidence.iloc[ranked["row"]].reset_index(drop=True).join(ranked)[CELLS]
 
 
-def _candidates(evidence: pd.DataFrame) -> dict[str, dict[str, list[Candidate]]]:
-    """The values of each attribute and incident."""
-    cells: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
-    known: dict[tuple[str, int], Candidate] = {}
-    names = "attribute incident_id value_id support number weight published story bearer context at_least"
-    for row, line in enumerate(zip(*(evidence[name].tolist() for name in names.split()), strict=True)):
-        attribute, incident, value_id, support, number, weight, day, story, bearer, context, at_least = line
-        if (candidate := known.get((attribute, value_id))) is None:
-            candidate = known[attribute, value_id] = Candidate(value_id, support, number, row, weight)
-            cells[attribute][incident].append(candidate)
+def _ranked(evidence: pd.DataFrame, group: list[Attribute]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Rank the values of attributes that describe one thing, or of one that stands alone."""
+    found = [_candidates(evidence[evidence["attribute"] == attribute.name]) for attribute in group]
+    for attribute, cells in zip(group, found, strict=True):
+        for cell in cells.values():
+            rank(cell, attribute)
+    for incident in set().union(*found) if len(group) > 1 else ():
+        align([cells.get(incident, []) for cells in found], group)
+    for attribute, cells in zip(group, found, strict=True):
+        rows = [
+            (candidate.row, at, confidence, candidate.status, len(candidate.stories))
+            for _, cell in sorted(cells.items())
+            for at, (candidate, confidence) in enumerate(_worth_listing(cell), start=1)
+        ]
+        yield attribute.name, pd.DataFrame(rows, columns=list(RANKED)).astype(RANKED)
+
+
+def _worth_listing(cell: list[Candidate]) -> Iterator[tuple[Candidate, float]]:
+    """Every true value and the strongest rivals, each with its confidence."""
+    rivals = 0
+    for candidate, confidence in zip(cell, confidences(cell), strict=True):
+        rivals += candidate.status == "rival"
+        if candidate.status != "rival" or rivals <= MOST_RIVALS:
+            yield candidate, confidence
+
+
+def _candidates(evidence: pd.DataFrame) -> dict[str, list[Candidate]]:
+    """The values that one attribute's evidence gives each incident."""
+    cells: dict[str, list[Candidate]] = defaultdict(list)
+    known: dict[int, Candidate] = {}
+    names = "incident_id value_id support number weight published story bearer context at_least".split()
+    for row, *line in zip(evidence.index.tolist(), *(evidence[name].tolist() for name in names), strict=True):
+        incident, value_id, support, number, weight, day, story, bearer, context, at_least = line
+        if (candidate := known.get(value_id)) is None:
+            candidate = known[value_id] = Candidate(value_id, support, number, row, weight)
+            cells[incident].append(candidate)
         if weight > candidate.weight:
             candidate.row, candidate.weight = row, weight
         candidate.latest = max(candidate.latest, day)

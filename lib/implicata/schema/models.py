@@ -25,7 +25,11 @@ ONE_FAMILY = 1e-100  # a prior so sparse that no other evidence puts dates and n
 
 def sightings(values: pd.DataFrame, contexts: pd.DataFrame) -> pd.DataFrame:
     """One row for each context of each mention, with what is known of the mention."""
-    seen = values.iloc[contexts["mention"].to_numpy()].reset_index(drop=True)
+    seen = (
+        values.drop(columns=["first", "last", "head", "host"])
+        .iloc[contexts["mention"].to_numpy()]
+        .reset_index(drop=True)
+    )
     return seen.assign(context=contexts["context"].array, words=contexts["words"].array)
 
 
@@ -58,6 +62,7 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     With a multinomial for each incident, two contexts that give an incident the same value attract each
     other, two that give it different values repel, and two that never meet leave it to their words.
     """
+    seen = seen[["context", "mention", "incident_id", "value_id", "type", "shape", "number", "at_least"]]
     seen, contexts = _sampled(seen.drop_duplicates(["context", "value_id"]), common)
     # One numeral may count two things ("selling all 12 in stock"), so its own contexts prove no agreement.
     telling = ~((seen["type"] == "count") & seen.duplicated("mention")).to_numpy()

@@ -32,7 +32,7 @@ class Vocabulary:
         for code, lemma in enumerate(columns["lemma"].distinct):
             self.codes[lemma.lower()].append(code)
         self.tags = columns["upos"].distinct
-        pairs = columns["lemma"].codes * len(self.tags) + columns["upos"].codes
+        pairs = columns["lemma"].codes.astype(np.int64) * len(self.tags) + columns["upos"].codes
         size = len(columns["lemma"].distinct)
         self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
         self.participles = self._usual_forms("VBD") | self._usual_forms("VBN")

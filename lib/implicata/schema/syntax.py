@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from implicata.text.tokens import head_rows
 
@@ -34,7 +34,8 @@ class Column:
     """A column of strings, coded so that each distinct string is looked at once."""
 
     def __init__(self, strings: pd.Series) -> None:
-        self.codes, distinct = pd.factorize(strings)
+        codes, distinct = pd.factorize(strings)
+        self.codes = codes.astype(np.min_scalar_type(-len(distinct) - 1))
         self.distinct: list[str] = distinct.tolist()
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
@@ -42,8 +43,10 @@ class Column:
         return np.array([bool(test(string)) for string in self.distinct], dtype=bool)[self.codes]
 
     def strings(self, change: Callable[[str], str] = str) -> list[str]:
-        """Each token's string, changed."""
-        return list(np.array([change(string) for string in self.distinct], dtype=object)[self.codes].tolist())
+        """Each token's string, changed, and one blank."""
+        changed = np.array([*map(change, self.distinct), ""], dtype=object)
+        strings: list[str] = changed[np.append(self.codes, -1)].tolist()
+        return strings
 
 
 class Syntax:
@@ -57,17 +60,17 @@ class Syntax:
         names = ("doc_id", "form", "lemma", "upos", "xpos", "deprel", "entity")
         self.columns = {name: Column(tokens[name]) for name in names}
         self.form, self.upos, self.xpos, self.deprel, self.entity = (
-            [*self.columns[name].strings(), ""] for name in ("form", "upos", "xpos", "deprel", "entity")
+            self.columns[name].strings() for name in ("form", "upos", "xpos", "deprel", "entity")
         )
-        self.lower = [*self.columns["form"].strings(str.lower), ""]
-        self.lemma = [*self.columns["lemma"].strings(str.lower), ""]
-        self.heads = np.asarray(head_rows(tokens))
-        self.head: list[int] = [*self.heads.tolist(), -1]
-        self.sentences, self.blocks = self._numbered("sentence"), self._numbered("block")
-        # Typed views give plain integers as quickly as lists do, and cost nothing to make.
-        self.sentence, self.block = (np.append(runs, -1).data for runs in (self.sentences, self.blocks))
+        self.lower, self.lemma = (self.columns[name].strings(str.lower) for name in ("form", "lemma"))
+        self.head = _padded(head_rows(tokens))
+        self.sentence, self.block = (_padded(self._numbered(name)) for name in ("sentence", "block"))
         self.start, self.end, self.entity_id = (
-            np.append(tokens[name].to_numpy(np.int64), -1).data for name in ("start", "end", "entity_id")
+            _padded(tokens[name]) for name in ("start", "end", "entity_id")
+        )
+        # The same numbers as arrays, without the blank.
+        self.heads, self.sentences, self.blocks = (
+            np.asarray(view)[:-1] for view in (self.head, self.sentence, self.block)
         )
 
     def _numbered(self, name: str) -> NDArray[np.int64]:
@@ -78,7 +81,7 @@ class Syntax:
     @cached_property
     def _dependents(self) -> tuple[memoryview, memoryview]:
         order = np.argsort(self.heads, kind="stable")
-        return order.data, np.cumsum(np.bincount(self.heads + 1, minlength=len(order) + 1)).data
+        return _padded(order), _padded(np.cumsum(np.bincount(self.heads + 1, minlength=len(order) + 1)))
 
     def children(self, row: int) -> list[int]:
         """The rows that depend on `row`, in the order of the text."""
@@ -108,5 +111,10 @@ class Syntax:
         return self.form[self._block_ends[self.block[row]]][-1].isalnum()
 
     @cached_property
-    def _block_ends(self) -> list[int]:
-        return list(np.flatnonzero(np.diff(self.blocks, append=-1)).tolist())
+    def _block_ends(self) -> memoryview:
+        return _padded(np.flatnonzero(np.diff(self.blocks, append=-1)))
+
+
+def _padded(numbers: ArrayLike) -> memoryview:
+    """A view gives plain integers nearly as quickly as a list does, in a tenth of the memory."""
+    return np.append(np.asarray(numbers, dtype=np.int32), np.int32(-1)).data

@@ -10,6 +10,8 @@ from implicata.schema.contexts import FIRST, is_vague
 from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Floats, Integers
 
+VALUE = ["incident_id", "value_id", "value", "shape"]
+MENTION = [*VALUE, "doc_id", "story", "sentence", "type", "bearer"]
 UNKNOWN_SHAPE = 0.5  # the weight of a shape that the learning corpus did not have
 REPEATS = 0.5  # the power that a report's total is raised to: saying a thing twice is not twice the proof
 LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
@@ -31,14 +33,15 @@ class Ballot:
     A sighting is one context of one mention. The arrays that are named `x_of_y` give y's x.
     """
 
-    def __init__(self, seen: pd.DataFrame) -> None:
-        self.seen = seen
+    def __init__(self, table: pd.DataFrame, rows: Integers) -> None:
+        self.table, self.rows = table, rows  # all the corpus's sightings, and those of this family
+        seen = table[["context", "words", "mention"]].iloc[rows]
         self.context_of_sighting, contexts = pd.factorize(seen["context"])
         self.contexts: dict[str, int] = {context: at for at, context in enumerate(contexts.tolist())}
         self.mention_of_sighting = pd.factorize(seen["mention"])[0]
-        self.mentions = seen.iloc[_firsts(self.mention_of_sighting)]
+        self.mentions = table[MENTION].iloc[rows[_firsts(self.mention_of_sighting)]]
         self.value_of_mention = pd.factorize(self.mentions["value_id"])[0]
-        self.values = self.mentions.iloc[_firsts(self.value_of_mention)]
+        self.values = self.mentions[VALUE].iloc[_firsts(self.value_of_mention)]
         self.string_of_value = pd.factorize(self.values["value"])[0]
         self.incident_of_value = pd.factorize(self.values["incident_id"])[0]
         self.incidents = int(self.incident_of_value.max(initial=-1)) + 1
@@ -51,7 +54,7 @@ class Ballot:
         self.telling_of_mention = (
             self.mentions.groupby(["value_id", "doc_id"], sort=False).ngroup().to_numpy()
         )
-        tellings = self.mentions.iloc[_firsts(self.telling_of_mention)]
+        tellings = self.mentions[["value_id", "story"]].iloc[_firsts(self.telling_of_mention)]
         self.claim_of_telling = tellings.groupby(["value_id", "story"], sort=False).ngroup().to_numpy()
         self.value_of_claim = self.value_of_mention[_firsts(self.telling_of_mention)][
             _firsts(self.claim_of_telling)
@@ -119,7 +122,8 @@ class Ballot:
 
 def ballots(seen: pd.DataFrame) -> dict[str, Ballot]:
     """One ballot for each family of values in the corpus."""
-    return {str(name): Ballot(part) for name, part in seen.groupby(seen["type"].map(FAMILIES))}
+    rows = seen.groupby(seen["type"].map(FAMILIES)).indices
+    return {str(name): Ballot(seen, np.asarray(rows[name])) for name in sorted(rows)}
 
 
 def largest(groups: Integers, amounts: Floats, size: int = 0) -> Floats:
