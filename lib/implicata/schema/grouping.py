@@ -15,7 +15,7 @@ from implicata.schema.likeness import Floats, likely_pairs
 from implicata.schema.stories import reprints
 from implicata.schema.terms import Ints, Terms, read_terms
 
-# Log-odds that two groups tell of one incident. tools/fit_grouping.py fits them.
+# Log-odds that two groups tell of one incident. benchmarks/fit_grouping.py fits them.
 WEIGHTS = {
     "same_names": 1.4,
     "same_ages": 1.77,

@@ -1,7 +1,7 @@
 """Fit the weights of `implicata.schema.grouping`, or score them on the half that fitting never sees.
 
-    python tools/fit_grouping.py fit CORPUS...      prints WEIGHTS and BIAS
-    python tools/fit_grouping.py score CORPUS...    prints B-cubed F1 beside two baselines
+    python benchmarks/fit_grouping.py fit CORPUS...      prints WEIGHTS and BIAS
+    python benchmarks/fit_grouping.py score CORPUS...    prints B-cubed F1 beside two baselines
 
 A corpus gives its reports' true `incident_id`, or else each is taken to have its own. Incidents are
 halved by a hash of their id.
