@@ -56,6 +56,7 @@ def test_a_pattern_takes_the_commonest_match_in_any_case():
     ("options", "message"),
     [
         ({"pattern": "("}, "not a regular expression"),
+        ({"pattern": "Voyage"}, "matches no report"),
         ({"method": "column"}, "incident_column"),
         ({"method": "pattern"}, "incident_pattern"),
     ],

@@ -10,7 +10,7 @@ from implicata.base.stages import stage
 from implicata.base.words import counted
 from implicata.schema import clustering, filling, models, scoring, votes
 from implicata.schema.attributes import Schema
-from implicata.schema.cell_edits import correct_cells
+from implicata.schema.cell_edits import CorrectedCells, correct_cells
 from implicata.schema.contexts import path_contexts
 from implicata.schema.corrections import Correction, Faults, about, outcome_lines, outcomes, read_corrections
 from implicata.schema.database import Database, assemble
@@ -218,7 +218,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         return filling.fill_cells(self.evidence, self.schema)
 
     @stage
-    def _corrected_cells(self) -> tuple[pd.DataFrame, Faults]:
+    def _corrected_cells(self) -> CorrectedCells:
         edits = self._corrections_to("cell", "attribute", "incident")
         return correct_cells(
             self.found_cells, edits, schema=self.schema, incidents=self.incidents, values=self.values
@@ -227,13 +227,13 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @property
     def cells(self) -> pd.DataFrame:
         """One row for each value of an incident and attribute; rank 1 is the best answer."""
-        return self._corrected_cells[0]
+        return self._corrected_cells.cells
 
     @property
     def correction_outcomes(self) -> pd.DataFrame:
         """Each correction, whether it was applied, and if not why."""
         return outcomes(
-            self.corrections, self._regrouped[1] | self._edited_schema[1] | self._corrected_cells[1]
+            self.corrections, self._regrouped[1] | self._edited_schema[1] | self._corrected_cells.faults
         )
 
     @stage
@@ -244,7 +244,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def together(self) -> pd.DataFrame:
         """The child table of values that were stated together."""
-        return stated_together(self.cells, self.values, self.schema)
+        return stated_together(self._corrected_cells.with_displaced, self.values, self.schema)
 
     @stage
     def attributes(self) -> pd.DataFrame:

@@ -1,20 +1,28 @@
 """Apply a user's corrections to cells: set, clear and confirm."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import chain
+from typing import NamedTuple
 
 import pandas as pd
 
-from implicata.schema.attributes import NUMERIC, Schema
-from implicata.schema.corrections import Correction, Faults, about
-from implicata.schema.dates import read_date
+from implicata.schema.attributes import Schema
+from implicata.schema.corrections import BY_USER, Correction, Faults, about
 from implicata.schema.edits import find_incident, follow, no_such_attribute
-from implicata.schema.quantities import read_number
+from implicata.schema.typed_values import Row, find_respelt, find_value, read_typed
 
-Row = dict[str, Any]
 KEY = ["incident_id", "attribute"]
 EVIDENCE = ("doc_id", "start", "end", "text", "value", "number", "type", "value_id", "mention")
-STATUS = {"set": "set", "confirm": "confirmed"}
+
+
+class CorrectedCells(NamedTuple):
+    cells: pd.DataFrame
+    faults: Faults
+    displaced: pd.DataFrame  # true values that left the table, since its row is now about someone else
+
+    @property
+    def with_displaced(self) -> pd.DataFrame:
+        return pd.concat([self.cells, self.displaced])
 
 
 class _DoesNotApply(Exception):
@@ -28,15 +36,15 @@ def correct_cells(
     schema: Schema,
     incidents: pd.DataFrame,
     values: pd.DataFrame,
-) -> tuple[pd.DataFrame, Faults]:
+) -> CorrectedCells:
     """Apply the corrections in order. A value that is set or confirmed gets rank 1 and confidence 1.
 
     It points at its words if one of the incident's reports holds it, and otherwise has no evidence.
     """
     edits = about("cell", corrections)
     if not edits:
-        return cells, {}
-    types = {attribute.name: attribute.type for attribute in schema.attributes}
+        return CorrectedCells(cells, {}, cells[:0])
+    attributes = {attribute.name: attribute for attribute in schema.attributes}
     incident_of = dict(zip(incidents["doc_id"], incidents["incident_id"], strict=True))
     known = set(incident_of.values())
     renames, merges = about("attribute", corrections), about("incident", corrections)
@@ -44,35 +52,50 @@ def correct_cells(
     touched = cells["incident_id"].isin(meant.values())
     stacks = _rows_by(cells[touched].sort_values("rank"), KEY)
     stated = _rows_by(values[values["incident_id"].isin(meant.values())], ["incident_id"])
-    faults = {}
+    faults, displaced = {}, dict[tuple[str, ...], list[Row]]()
     position = {edit: at for at, edit in enumerate(corrections)}
     for edit in edits:
         # A name means what it meant when the correction was made, so later renames carry it along.
-        attribute = follow(edit.attribute, [later for later in renames if position[later] > position[edit]])
-        if attribute not in types:
-            attribute = edit.attribute if edit.attribute in types else follow(edit.attribute, renames)
+        name = follow(edit.attribute, [later for later in renames if position[later] > position[edit]])
+        if name not in attributes:
+            name = edit.attribute if edit.attribute in attributes else follow(edit.attribute, renames)
         incident = meant[edit]
         try:
             if not incident:
                 raise _DoesNotApply(f"there is no incident {edit.incident_id!r}")
-            if attribute not in types:
-                raise _DoesNotApply(no_such_attribute(edit.attribute, list(types)))
-            stack = stacks.get((incident, attribute), [])
-            stacks[incident, attribute] = _edited(stack, edit, types[attribute], stated.get((incident,), []))
+            if name not in attributes:
+                raise _DoesNotApply(no_such_attribute(edit.attribute, list(attributes)))
+            stack, mentions = stacks.get((incident, name), []), stated.get((incident,), [])
+            stacks[incident, name] = _edited(stack, edit, attributes[name].type, mentions)
         except _DoesNotApply as fault:
             faults[edit] = str(fault)
+            continue
+        if (group := attributes[name].group) and (
+            attributes[name].type == "person" or edit.action == "clear"
+        ):
+            members = [attribute for attribute in schema.attributes if attribute.group == group]
+            names = next((stacks.get((incident, a.name)) for a in members if a.type == "person"), None)
+            for key in ((incident, a.name) for a in members if a.type != "person"):
+                if names:
+                    guests = stacks.get(key, []) + displaced.get(key, [])
+                    stacks[key], displaced[key] = _realigned(guests, names[0], mentions)
     rows = [
-        row | {"incident_id": incident, "attribute": attribute, "rank": rank}
-        for (incident, attribute), stack in stacks.items()
+        row | {"incident_id": incident, "attribute": name, "rank": rank}
+        for (incident, name), stack in stacks.items()
         for rank, row in enumerate(stack, start=1)
     ]
-    nullable = {name: "Int64" for name in cells.select_dtypes("integer") if name != "rank"}
-    edited = pd.DataFrame(rows, columns=cells.columns).astype(cells.dtypes.to_dict() | nullable)
-    place = {name: at for at, name in enumerate(types)}
-    corrected = pd.concat([cells[~touched], edited]).sort_values(
+    place = {name: at for at, name in enumerate(attributes)}
+    corrected = pd.concat([cells[~touched], _like(cells, rows)]).sort_values(
         [*KEY, "rank"], key=lambda column: column.map(place) if column.name == "attribute" else column
     )
-    return corrected.reset_index(drop=True), faults
+    return CorrectedCells(
+        corrected.reset_index(drop=True), faults, _like(cells, [*chain(*displaced.values())])
+    )
+
+
+def _like(cells: pd.DataFrame, rows: list[Row]) -> pd.DataFrame:
+    nullable = {name: "Int64" for name in cells.select_dtypes("integer") if name != "rank"}
+    return pd.DataFrame(rows, columns=cells.columns).astype(cells.dtypes.to_dict() | nullable)
 
 
 def _rows_by(table: pd.DataFrame, key: list[str]) -> dict[tuple[str, ...], list[Row]]:
@@ -84,41 +107,44 @@ def _rows_by(table: pd.DataFrame, key: list[str]) -> dict[tuple[str, ...], list[
 
 def _edited(stack: list[Row], edit: Correction, kind: str, stated: list[Row]) -> list[Row]:
     """One cell's values, best first, after one correction."""
-    typed = _typed(edit.value, kind)
-    chosen = _find(typed, edit.value, stack) if edit.value else next(iter(stack), None)
-    others = [row for row in stack if row is not chosen]
+    typed = read_typed(edit.value, kind, replacing=stack[0]["value"] if stack else "")
+    chosen = find_value(typed, edit.value, stack) if edit.value else next(iter(stack), None)
     if chosen is None and edit.action != "set":
         if not stack and edit.action == "clear":
             return []
         now = f"it holds {stack[0]['value']!r}" if stack else "it is empty"
         wanted = f"no longer has the value {edit.value!r}" if edit.value else "has nothing to confirm"
         raise _DoesNotApply(f"the cell {wanted}: {now}; use set to insist on a value")
+    mention = find_value(typed, edit.value, stated)
+    if chosen is None and kind == "person" and not mention:
+        chosen = find_respelt(edit.value, stack)
+    others = [row for row in stack if row is not chosen]
     if edit.action == "clear":
         if not edit.value:
             return []
         return [others[0] | {"status": "best"}, *others[1:]] if others and chosen is stack[0] else others
     if chosen is None:
-        mention = _find(typed, edit.value, stated)
         found = {name: mention[name] for name in EVIDENCE} | {"reports": 1} if mention else typed
         chosen = {"doc_id": "", "text": "", "reports": 0} | found
+    if edit.action == "set":
+        chosen = chosen | {"value": typed["value"]}  # the user's spelling, even if only its case differs
     if others and others[0] is stack[0]:
         # Putting one of several true values first does not make the former first one false.
         others[0] = others[0] | {"status": "also" if chosen.get("status") == "also" else "rival"}
-    return [chosen | {"confidence": 1.0, "status": STATUS[edit.action]}, *others]
+    return [chosen | {"confidence": 1.0, "status": BY_USER[edit.action]}, *others]
 
 
-def _typed(text: str, kind: str) -> Row:
-    """Normalise a typed-in value as a report's would be: "forty-nine" is 49."""
-    number = read_number(text) if kind in NUMERIC and text else None
-    if number is not None:
-        return {"value": f"{number:.15g}", "number": number, "type": kind}
-    return {
-        "value": (kind == "date" and text and read_date(text)) or text,
-        "number": float("nan"),
-        "type": kind,
-    }
-
-
-def _find(typed: Row, text: str, rows: list[Row]) -> Row | None:
-    wanted = {typed["value"].casefold(), text.casefold()}
-    return next((row for row in rows if row["value"].casefold() in wanted), None)
+def _realigned(ages: list[Row], name: Row, mentions: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The cell beside this name, with the name's own age first or else no one's; and what had to leave."""
+    if not ages or ages[0]["status"] == "set":
+        return ages, []
+    pairs = {(mention["bearer"], mention["value_id"]) for mention in mentions if mention["bearer"] >= 0}
+    borne = {value for _, value in pairs}
+    own = next((row for row in ages if (name.get("value_id"), row["value_id"]) in pairs), None)
+    first = own or (ages[0] if ages[0]["value_id"] not in borne else None)
+    if first is ages[0] and first["status"] in ("best", "confirmed"):
+        return ages, []
+    others = [
+        row | {"status": "rival" if row["status"] == "rival" else "also"} for row in ages if row is not first
+    ]
+    return ([first | {"status": "best"}, *others], []) if first else ([], others)

@@ -8,10 +8,12 @@ import pandas as pd
 
 from implicata.base.errors import InputError
 from implicata.base.tables import write_csv
-from implicata.text.readers import read_table
+from implicata.schema.review import overtyped, review_answers
+from implicata.text.readers import read_sheets_of, read_table
 
 COLUMNS = ["action", "incident_id", "attribute", "value", "doc_id"]
 FAULTS_NAMED = 5
+BY_USER = {"set": "set", "confirm": "confirmed"}  # the status that each action gives a value
 # The columns that each action needs, by what it acts on.
 NEEDS = {
     ("cell", "set"): ("incident_id", "attribute", "value"),
@@ -62,20 +64,16 @@ def about(subject: str, corrections: Iterable[Correction]) -> tuple[Correction, 
 
 
 def read_corrections(path: Path | str) -> tuple[Correction, ...]:
-    """Read a table of corrections, or a copy of records.xlsx whose review sheet has been filled in."""
+    """Read a table of corrections, or a copy of records.xlsx that has been reviewed or typed over."""
     if not path:
         return ()
     table = read_table(path, ["action"], [*COLUMNS[1:], "correction"])
     if "correction" not in table:
         return _checked(table, path)
-    # In the review sheet `value` is ours. The workbook also lists the corrections that it was made with.
-    actions = table["action"].str.lower().mask((table["action"] == "") & (table["correction"] != ""), "set")
-    values = table["correction"].mask(
-        (actions == "confirm") & (table["correction"] == ""), table.get("value")
-    )
-    answers = table.assign(action=actions, value=values, doc_id="")[actions != ""]
-    earlier = read_table(path, ["action"], ["applied"])
-    return (_checked(earlier, path) if "applied" in earlier else ()) + _checked(answers, path)
+    # The workbook also lists the corrections that it was made with.
+    sheets = read_sheets_of(path, COLUMNS)
+    parts = (sheets.get("corrections", table[:0]), review_answers(table), overtyped(sheets))
+    return tuple(correction for part in parts for correction in _checked(part, path))
 
 
 def _checked(table: pd.DataFrame, path: Path | str) -> tuple[Correction, ...]:

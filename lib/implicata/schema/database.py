@@ -76,7 +76,7 @@ def assemble(
     contexts = [
         (a.name, *listed) for a in schema.attributes for listed in a.contexts.items() if listed[1] > 0
     ]
-    kept = evidence.merge(cells[VALUE].drop_duplicates())
+    kept = evidence.drop(columns="value").merge(cells[[*VALUE, "value_id"]])  # a correction may respell it
     pointed = cells.dropna(subset="mention").astype({"mention": "int64", "start": "int64", "end": "int64"})
     # A value that a correction set may point at a mention that no context had picked out.
     columns = [*VALUE, *PLACE, "mention"]

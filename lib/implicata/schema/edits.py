@@ -70,7 +70,7 @@ def _edit_attributes(attributes: list[Attribute], edit: Correction) -> str:
             return "an attribute cannot be merged with itself"
         if FAMILIES[kept.type] != FAMILIES[added.type]:
             return f"one column cannot hold both {added.type} and {kept.type} values"
-        attributes[target] = kept.joined(added)
+        attributes[target] = replace(kept.joined(added), group=kept.group or added.group)
     del attributes[place]
     return ""
 

@@ -36,6 +36,10 @@ def group_reports(
         method = _choose_method(given["column"], given["folder"], pattern)
     if method == "pattern" and pattern:
         labels = matched_labels(documents["text"].tolist(), pattern)
+        if not any(labels):
+            raise InputError(
+                f"incident_pattern {pattern!r} matches no report: mend it (capitals count), or leave it out."
+            )
     elif method == "similarity":
         labels = similar_reports(doc_ids, tokens, mentions)
     elif method == "none":

@@ -37,13 +37,11 @@ def describe_grouping(incidents: pd.DataFrame) -> str:
 
 
 def value_types(values: pd.DataFrame) -> pd.DataFrame:
-    """How often each type of value is stated, with an example that normalising changed if there is one."""
-    changed_first = values[["type", "text", "value"]].iloc[
-        (values["text"] == values["value"]).argsort(kind="stable")
-    ]
-    examples = changed_first.drop_duplicates("type").rename(
-        columns={"text": "as written", "value": "normalised"}
-    )
+    """How often each type of value is stated, with a common example, if possible one that was normalised."""
+    seen = values[["type", "text", "value"]].value_counts().reset_index().drop(columns="count")
+    unchanged = seen["text"].str.casefold() == seen["value"].str.casefold()
+    examples = seen.iloc[unchanged.argsort(kind="stable")].drop_duplicates("type")
+    examples = examples.rename(columns={"text": "as written", "value": "normalised"})
     return values["type"].value_counts().reset_index(name="mentions").merge(examples)
 
 

@@ -3,26 +3,40 @@
 import pandas as pd
 
 from implicata.schema.attributes import Schema
+from implicata.schema.corrections import BY_USER
 
 TOGETHER = ["incident_id", "item", "attribute", "value", "doc_id", "start", "end", "text"]
+TYPED_IN = -2  # stands for the `value_id` of a name that no report holds; -1 means no bearer
+ITEM = ["incident_id", "group", "bearer"]
 
 
 def stated_together(cells: pd.DataFrame, values: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    """One row a value. The rows of one `item` of an incident describe one person or thing."""
-    true = cells[cells["status"] != "rival"].dropna(subset="value_id").astype({"value_id": "int64"})
-    groups = {attribute.name: attribute.group for attribute in schema.attributes}
-    true = true.assign(group=true["attribute"].map(groups).astype("str"), bearer=true["value_id"])
-    # Two people of different columns may have one age, so an age goes only with the names of its own group.
-    guests = values.merge(true[["attribute", "value_id", "group"]]).merge(
-        true[["bearer", "group"]].drop_duplicates()
-    )
-    guests = guests[guests["group"] != ""]
-    times = guests.groupby(["bearer", "attribute", "value_id"])["story"].transform("nunique")
-    guests = guests.loc[times.sort_values(ascending=False, kind="stable").index]
-    guests = guests.drop_duplicates(["bearer", "attribute"])
-    bearers = true.merge(guests[["bearer", "group"]].drop_duplicates())
+    """One row a value. The rows of one `item` of an incident describe one person or thing.
+
+    Every person of a group has an item, with or without an age.
+    """
+    groups = {attribute.name: attribute.group for attribute in schema.attributes if attribute.group}
+    people = [attribute.name for attribute in schema.attributes if attribute.type == "person"]
+    true = cells[(cells["status"] != "rival") & cells["attribute"].isin(groups)].reset_index(drop=True)
+    ids = true["value_id"].fillna(TYPED_IN).astype("int64")
+    true = true.assign(group=true["attribute"].map(groups).astype("str"), value_id=ids, bearer=ids)
+    is_name = true["attribute"].isin(people)
+    # What the user put beside a name in the records belongs to that name.
+    first_names = true.loc[is_name & (true["rank"] == 1), ITEM].drop_duplicates(ITEM[:2])
+    insisted = true[~is_name & true["status"].isin(BY_USER.values())].drop(columns="bearer")
+    guests = pd.concat([insisted.merge(first_names), _guests(true, values)])
+    guests = guests.drop_duplicates([*ITEM, "attribute"])
+    bearers = pd.concat([true[is_name], true[~is_name & (ids >= 0)].merge(guests[ITEM].drop_duplicates())])
     table = pd.concat([bearers, guests]).sort_values(
-        ["incident_id", "bearer"], kind="stable", ignore_index=True
+        ["incident_id", "bearer", "group"], kind="stable", ignore_index=True
     )
-    item = table.groupby("incident_id")["bearer"].rank(method="dense").astype("int64")
+    item = (~table.duplicated(ITEM)).groupby(table["incident_id"]).cumsum().astype("int64")
     return table.assign(item=item)[TOGETHER]
+
+
+def _guests(true: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
+    """The mentions that stand beside a true value, those that most stories repeat first."""
+    # Two people of different columns may have one age, so an age goes only with the names of its own group.
+    guests = values.merge(true[["attribute", "value_id", "group"]]).merge(true[ITEM].drop_duplicates())
+    times = guests.groupby(["bearer", "attribute", "value_id"])["story"].transform("nunique")
+    return guests.loc[times.sort_values(ascending=False, kind="stable").index]

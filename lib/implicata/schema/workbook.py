@@ -10,6 +10,7 @@ from xlsxwriter import Workbook
 
 from implicata.base.files import replacing
 from implicata.schema.database import Database
+from implicata.schema.review import UNEDITED
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 WIDEST, SENTENCE_WIDTH = 36, 90
@@ -49,6 +50,7 @@ def write_workbook(database: Database, path: Path | str, *, corrections: pd.Data
     }
     if corrections is not None and len(corrections):
         sheets["corrections"] = corrections.drop(columns="row")
+    sheets[UNEDITED] = sheets["records"]
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that equal runs give equal files
@@ -86,6 +88,11 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
     if name == "review" and len(table):
         menu = {"validate": "list", "source": ["confirm", "clear", "set"], "input_message": HOW_TO_REVIEW}
         sheet.data_validation(1, 0, len(table), 0, menu)
+        ours = REVIEW.index("value")  # typing over it would be lost
+        refusal = {"validate": "custom", "value": "=FALSE", "error_message": HOW_TO_REVIEW}
+        sheet.data_validation(1, ours, len(table), ours, refusal)
+    if name == UNEDITED:
+        sheet.hide()
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> None:

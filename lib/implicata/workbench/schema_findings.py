@@ -17,6 +17,7 @@ from implicata.workbench import markup
 BUDGET = 4_000_000  # characters of HTML for the records, which keeps a report under half its size limit
 MOST_ROWS = 2000
 DOUBTFUL = 0.5
+LONG_NAME = 8
 BY_USER = {"set": "set by a correction", "confirmed": "confirmed by a correction"}
 SOURCES_SHOWN, OTHERS_SHOWN = 4, 4
 # Inline, like `markup.SEARCH`. A cell's evidence waits in a template, which costs no layout.
@@ -136,20 +137,26 @@ def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
         rows.append("".join(line) + "</tr>")
         if (spent := spent + len(rows[-1])) > budget:
             break
-    shown = f"All {counted(len(rows), 'incident')}, those with most reports first."
+    order = ", those with most reports first" if reports.nunique() > 1 else ""
+    shown = f"All {len(rows):,} incidents are here{order}." if len(rows) > 1 else ""
     if len(rows) < len(reports):
         shown = f"The {len(rows):,} incidents with most reports, of {len(reports):,}. All are in records.csv."
     return GRID.format(
         sort=SORT,
         search=markup.SEARCH,
         pick=PICK,
-        header=Markup().join(Markup("<th>{}</th>").format(name) for name in names),
+        header=Markup().join(Markup("<th>{}</th>").format(_breakable(name)) for name in names),
         body=Markup("".join(rows)),
         about=f"{first[0].attribute} of {first[0].incident_id}" if first else "",
         why=Markup(_proof(first, citation)) if first else "",
         doubtful=DOUBTFUL,
         shown=shown,
     )
+
+
+def _breakable(name: str) -> Markup:
+    """A long name may wrap after an underscore, so that it does not widen its column."""
+    return Markup("_<wbr>").join(name.split("_")) if len(name) > LONG_NAME else Markup.escape(name)
 
 
 def _cell(stack: list[Any], citation: dict[str, str], *, picked: bool) -> str:
@@ -199,7 +206,7 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
             "filled": Markup('<span class="share"><i style="width:{0:.0%}"></i></span>{0:.0%}').format(
                 row.share
             ),
-            "commonest values": str(row.examples).replace(" | ", "; "),
+            "some values": str(row.examples).replace(" | ", "; "),
             "as the reports put it": _lines(examples[row.attribute]),
         }
         for row in database.attributes.itertuples()

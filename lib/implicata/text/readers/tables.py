@@ -24,12 +24,8 @@ def read_table(path: Path | str, required: Sequence[str] = (), optional: Sequenc
     The `required` and `optional` columns get those names however the header spells them ("Doc ID").
     """
     path, names = Path(path), [*required, *optional]
-    try:
-        tables = read_tables(files.read_bytes(path), path.suffix.lower(), names)
-    except Unreadable as reason:
-        raise InputError(f"{path} cannot be read: {reason}.") from reason
     table = max(
-        tables,
+        _tables_of(path, names),
         key=lambda each: [known_names(list(each.columns), wanted) for wanted in (required, optional)],
         default=Table({}, []),
     )
@@ -39,9 +35,24 @@ def read_table(path: Path | str, required: Sequence[str] = (), optional: Sequenc
             f"{path} has no column {missing[0]!r} (it has {listed(table.columns)}). "
             f"Give it a header with {', '.join(required)}."
         )
+    return _frame(table).rename(columns={match: name for name, match in found.items()})
+
+
+def read_sheets_of(path: Path | str, names: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """Every sheet of a file by its name, read as `read_table` reads one. `names` help to find the header."""
+    return {table.sheet: _frame(table) for table in _tables_of(Path(path), names)}
+
+
+def _tables_of(path: Path, names: Sequence[str]) -> list[Table]:
+    try:
+        return read_tables(files.read_bytes(path), path.suffix.lower(), names)
+    except Unreadable as reason:
+        raise InputError(f"{path} cannot be read: {reason}.") from reason
+
+
+def _frame(table: Table) -> pd.DataFrame:
     cells = {name: [cell.strip() for cell in column] for name, column in table.columns.items()}
-    frame = pd.DataFrame(cells, index=table.rows, dtype="str")
-    return frame.rename(columns={match: name for name, match in found.items()})
+    return pd.DataFrame(cells, index=table.rows, dtype="str")
 
 
 def read_tables(data: bytes, suffix: str, names: Collection[str]) -> list[Table]:
