@@ -8,6 +8,7 @@ manuals are scored against the model-labelled offsets in benchmarks/manuals/ and
 
 import argparse
 import tempfile
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.causal import CausalAnalysis
+from implicata.causal.actions.moods import Mood
 from implicata.causal.combined.evidence import SETTINGS
 from implicata.causal.combined.fitting import adapt_weights, fit_weights, labelled
 from implicata.causal.combined.labels import Example
@@ -59,6 +61,20 @@ def calibration_error(judged: pd.DataFrame) -> float:
     return float((bins["confidence"].sum() - bins["right"].sum()).abs().sum() / len(judged))
 
 
+def label_limits(corpus: Corpus) -> str:
+    """How well the labels agree on sentences that two documents share, and how many are negated verbs."""
+    labelled_as: dict[tuple, dict] = defaultdict(dict)
+    for example in corpus.train:
+        doc = example.reading.doc
+        for span in doc.sentences.values():
+            heads = {token - span.start for token in span if token in example.heads}
+            labelled_as[tuple(doc.word[span.start : span.stop])][doc.doc_id] = heads
+    pairs = [list(by.values())[:2] for words, by in labelled_as.items() if len(by) > 1 and len(words) > 4]
+    agreement = 2 * sum(len(a & b) for a, b in pairs) / max(sum(len(a) + len(b) for a, b in pairs), 1)
+    negated = np.mean([e.reading.moods[token] is Mood.NEGATED for e in corpus.train for token in e.heads])
+    return f"{len(pairs)} repeated sentences agree at F1 {agreement:.3f}; {negated:.1%} of actions negated"
+
+
 def report(title: str, weights: Weights, corpora: list[Corpus], *, baselines: bool = False) -> None:
     rows = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -76,7 +92,8 @@ def report(title: str, weights: Weights, corpora: list[Corpus], *, baselines: bo
                 row["flow on those"] = f1(gold.link_counts(rules.flow_links, kinds=["event-event"]))
                 judged = gold.judge(analysis.candidates)
                 row["calibration error"] = f"{calibration_error(judged):.3f}"
-                row["the same, links kept"] = f"{calibration_error(judged[judged['confidence'] >= 0.35]):.3f}"
+                kept = judged[judged["confidence"] >= analysis.parameters.confidence]
+                row["the same, links kept"] = f"{calibration_error(kept):.3f}"
             rows[corpus.name] = row
     print(f"\n{title}\n{pd.DataFrame(rows).to_string()}", flush=True)
 
@@ -91,6 +108,8 @@ def main() -> None:
     corpora = [Corpus(folder) for folder in given.corpora]
     manuals = [Corpus(given.manuals, Path(__file__).with_name("manuals"))] if given.manuals else []
 
+    for corpus in corpora:
+        print(f"Labels of {corpus.name}: {label_limits(corpus)}")
     weights = fit_weights([corpus.train for corpus in corpora], DEFAULTS)
     report("Fitted on all corpora", weights, corpora + manuals, baselines=True)
     if given.ablate:

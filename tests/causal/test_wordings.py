@@ -36,6 +36,7 @@ def links(analysis, kind="event-event"):
         ("The filter is located at the bottom. The door is locked during the cycle.", ""),
         ("Make a list. Keep it short. Try a new route. Thank your host.", "make keep try thank"),
         ("Purl two stitches. Deadhead the roses. Bookmark the page.", "purl deadhead bookmark"),
+        ("Have a friend help. Do the dishes. Do not vortex.", "have do"),
         ("Air-dry the drum.", "dry"),
     ],
 )
@@ -44,7 +45,8 @@ def test_the_actions(read, text, lemmas):
 
 
 def test_an_action_keeps_its_particle_condition_and_numbers(read):
-    text = "1. Open the lid.\n2. Add salt.\n3. Turn the supply back on.\n4. If the lamp blinks, repeat steps 1 to 2."
+    text = "1. Open the lid.\n2. Add salt.\n3. Turn the supply back on.\n"
+    text += "4. If the lamp blinks, repeat steps 1 to 2."
     analysis = read(text)
     turn, repeat = analysis.events.iloc[2], analysis.events.iloc[3]
     assert (turn["lemma"], turn["particle"], turn["object"]) == ("turn", "back on", "supply")

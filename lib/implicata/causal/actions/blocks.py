@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import takewhile
 
-from implicata.causal.actions.document import Document
-from implicata.causal.actions.moods import COMMANDS, SUBJECTS, Mood, words
+from implicata.causal.actions.document import Document, words
+from implicata.causal.actions.moods import COMMANDS, Mood
+from implicata.causal.actions.openings import SUBJECTS
 from implicata.text.verbs import THINGS
 
 

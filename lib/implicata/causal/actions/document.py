@@ -99,6 +99,10 @@ class Document:
         return "".join(parts).strip(" ,;:.#*")
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def runs(numbers: list[int]) -> dict[int, range]:
     """The positions that each run of equal numbers covers."""
     spans, first = {}, 0

@@ -2,8 +2,9 @@
 
 from enum import StrEnum
 
-from implicata.causal.actions.document import Document
-from implicata.text.verbs import THINGS, can_command
+from implicata.causal.actions.document import Document, words
+from implicata.causal.actions.openings import SUBJECTS, is_mistagged_command, opens_clause
+from implicata.text.verbs import can_command
 
 
 class Mood(StrEnum):
@@ -27,10 +28,6 @@ COMMANDS = frozenset({Mood.IMPERATIVE, Mood.DELEGATED, Mood.OBLIGED})
 NEVER_ACTIONS = frozenset({Mood.CHECKED, Mood.NEGATED, Mood.STATEMENT})
 
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 NEGATIONS = words("not n't never dont cannot")
 FORBIDDING = words("avoid refrain")
 REMINDING = words("forget hesitate")  # "Don't forget to rinse it" asks for the rinsing
@@ -39,15 +36,9 @@ DELEGATING = words("use let allow leave continue start begin try remember sure c
 MODALS_OF_DUTY = words("should must shall need have")
 MODALS_OF_CHOICE = words("can may could might")
 READER = words("you we i")
-SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "expl")
 CONDITIONALS = words("if unless when whenever once until till til untill whether because since as so")
 TEMPORALS = words("before after while whilst prior upon")
 LOOSE_LINKS = words("root conj parataxis dep ccomp advcl appos list")
-OPENERS = words(", ; : and then or first next finally now please") | {""}
-OBJECT_OPENERS = words("the a an your it them")
-ADVERBS = words("well together around up down until again")
-PREPOSITIONS = words("with in into on onto at over")
-NO_COMMANDS = words("half such twice once next last first note")
 OPEN_CLASSES = words("NOUN PROPN VERB ADJ X INTJ")
 
 
@@ -77,6 +68,8 @@ def mark_checks(doc: Document, moods: list[Mood]) -> None:
 
 def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     """The mood of a word, given the moods of the words above it."""
+    if follows_prohibition(doc, token):
+        return Mood.NEGATED
     if doc.upos[token] != "VERB":
         if doc.word[token].endswith("ed") and doc.deprel[token] in ("amod", "compound"):
             return Mood.MODIFIER
@@ -92,7 +85,7 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     )
     shares_clause = deprel == "conj" and not subjects and not introducer and above is not Mood.NONE
 
-    if is_negated(doc, token) or doc.lemma[token] in FORBIDDING:
+    if is_negated(doc, token) or forbids(doc, token):
         return Mood.NEGATED
     if above is Mood.NEGATED and doc.lemma[head] in REMINDING and deprel == "xcomp":
         return Mood.DELEGATED
@@ -123,30 +116,6 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     return Mood.MODIFIER if xpos in ("VBN", "VBD") else Mood.NONE
 
 
-def opens_clause(doc: Document, token: int) -> bool:
-    before = doc.neighbour(token, -1)
-    return before in OPENERS or (before.endswith("ly") and doc.neighbour(token, -2) in OPENERS)
-
-
-def is_mistagged_command(doc: Document, token: int) -> bool:
-    """Whether a clause opens with a bare verb that the parser took for something else: "Season the fish"."""
-    word, before, after = doc.word[token], doc.neighbour(token, -1), doc.neighbour(token, 1)
-    if before not in OPENERS or word.endswith("ing") or word in NO_COMMANDS or word != doc.lemma[token]:
-        return False
-    if after in OBJECT_OPENERS:
-        return before in ("", "then") or can_command(word)
-    if after in ("of", "-", ":", "/") or is_in_subject(doc, token):
-        return False
-    adverb_follows = after in ADVERBS or (after.endswith("ly") and doc.upos[token + 1] == "ADV")
-    if before == "" and doc.deprel[token] == "root" and not doc.dependents(token, "cop", *SUBJECTS):
-        # A word that stands alone as a sentence is an item if it has a line to itself: "Bucket."
-        alone = after in (".", "!") and len(doc.blocks[doc.block[token]]) > 6 and doc.xpos[token] != "NNS"
-        if adverb_follows or (can_command(word) and (alone or after in PREPOSITIONS)):
-            return True
-    known = can_command(word) and (word not in THINGS or before in ("", "then"))
-    return known and (before == "then" or adverb_follows)
-
-
 def is_let(doc: Document, token: int, moods: list[Mood]) -> bool:
     """Whether a word that was taken for an adjective or a noun is the verb in "Let the drum dry"."""
     head = doc.head[token]
@@ -155,13 +124,6 @@ def is_let(doc: Document, token: int, moods: list[Mood]) -> bool:
     has_verb = any(doc.upos[child] == "VERB" for child in doc.dependents(head, "xcomp", "ccomp"))
     follows = token - 1 == head or doc.upos[token - 1] in ("NOUN", "PROPN", "PRON")
     return follows and not has_verb and doc.deprel[token] != "conj" and can_command(doc.word[token])
-
-
-def is_in_subject(doc: Document, token: int) -> bool:
-    """Whether the word is part of a statement's subject."""
-    while doc.deprel[token] in ("compound", "amod") and doc.head[token] >= 0:
-        token = doc.head[token]
-    return doc.deprel[token] in SUBJECTS
 
 
 def is_negated(doc: Document, token: int) -> bool:
@@ -173,6 +135,23 @@ def is_negated(doc: Document, token: int) -> bool:
             return True
     before = [doc.neighbour(token, -1), doc.neighbour(token, -2)]
     return before[0] in NEGATIONS or (before[1] in NEGATIONS and before[0] in ("to", "over", "ever"))
+
+
+def follows_prohibition(doc: Document, token: int) -> bool:
+    """In "Do not vortex" neither word is an action, even if the parser makes "do" the verb."""
+    if doc.word[token] == "do":
+        return doc.neighbour(token, 1) in NEGATIONS
+    return doc.neighbour(token, -1) in NEGATIONS and doc.neighbour(token, -2) == "do"
+
+
+def forbids(doc: Document, token: int) -> bool:
+    """Avoiding a deed is a prohibition like "do not", while avoiding a thing is something to do."""
+    if doc.lemma[token] not in FORBIDDING:
+        return False
+    following = doc.word[token + 1 : min(token + 4, doc.sentence_of(token).stop)]
+    return (
+        doc.xpos[token] != "VB" or doc.introducer(token) == "to" or any(w.endswith("ing") for w in following)
+    )
 
 
 def is_in_scope(doc: Document, token: int) -> bool:

@@ -8,8 +8,8 @@ from itertools import pairwise
 import pandas as pd
 
 from implicata.causal.actions.blocks import WITHOUT_ACTIONS, Block, read_blocks
-from implicata.causal.actions.document import Document, rows_by_document, split_documents
-from implicata.causal.actions.moods import CHECKING, COMMANDS, Mood, find_moods, words
+from implicata.causal.actions.document import Document, rows_by_document, split_documents, words
+from implicata.causal.actions.moods import CHECKING, COMMANDS, Mood, find_moods
 from implicata.causal.actions.things import PRONOUNS, Part, Thing, find_things, nearest_clause
 
 PARTICLES = words("on off up down out in back aside away together over apart through around")
@@ -248,4 +248,8 @@ def omits_object(doc: Document, action: Action) -> bool:
         "if",
         "sure",
     )
-    return not checks and action.mood is not Mood.MODIFIER and action.lemma not in ("wait", "go", "proceed")
+    return (
+        not checks
+        and action.mood is not Mood.MODIFIER
+        and action.lemma not in ("wait", "go", "proceed", "avoid")
+    )

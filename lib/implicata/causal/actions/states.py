@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from implicata.causal.actions.moods import Mood, words
+from implicata.causal.actions.document import words
+from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Action, Reading
 from implicata.causal.actions.things import Thing
 

@@ -4,8 +4,8 @@ from bisect import bisect
 from enum import StrEnum
 from typing import NamedTuple
 
-from implicata.causal.actions.document import Document
-from implicata.causal.actions.moods import Mood, words
+from implicata.causal.actions.document import Document, words
+from implicata.causal.actions.moods import Mood
 
 
 class Part(StrEnum):

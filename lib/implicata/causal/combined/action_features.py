@@ -7,7 +7,8 @@ import numpy as np
 
 from implicata.causal.actions.document import Document
 from implicata.causal.actions.events import commanded
-from implicata.causal.actions.moods import NEVER_ACTIONS, Mood, opens_clause
+from implicata.causal.actions.moods import NEVER_ACTIONS, Mood
+from implicata.causal.actions.openings import opens_clause
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.candidates import candidate_words, doubt_of, is_certain
 from implicata.causal.combined.linear import code, codes, logit, sigmoid, slots

@@ -1,6 +1,7 @@
 """Which words might be actions, and what grammar says of each before any model is asked."""
 
-from implicata.causal.actions.moods import NEVER_ACTIONS, OPEN_CLASSES, Mood, words
+from implicata.causal.actions.document import words
+from implicata.causal.actions.moods import NEVER_ACTIONS, OPEN_CLASSES, Mood
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.linear import code
 from implicata.text.verbs import can_command

@@ -1,7 +1,7 @@
 """The little that the flow method knows about words, and the cues that it reads in a clause."""
 
 from implicata.causal.actions.blocks import Role
-from implicata.causal.actions.moods import words
+from implicata.causal.actions.document import words
 from implicata.causal.actions.reading import Action, Reading
 from implicata.causal.actions.things import Part, Thing
 

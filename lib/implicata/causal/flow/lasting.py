@@ -1,6 +1,7 @@
 """A state such as off or unplugged holds until it is reversed, and the steps between depend on it."""
 
-from implicata.causal.actions.moods import Mood, words
+from implicata.causal.actions.document import words
+from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Action, Reading
 from implicata.causal.actions.states import GUARDING, VALVES, State, find_states
 from implicata.causal.flow.links import INFERRED, STATED, Link, Precedence

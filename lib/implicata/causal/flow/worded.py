@@ -3,8 +3,8 @@
 from bisect import bisect
 from collections import defaultdict
 
-from implicata.causal.actions.document import Document
-from implicata.causal.actions.moods import Mood, words
+from implicata.causal.actions.document import Document, words
+from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Reading
 from implicata.causal.actions.things import is_noun
 from implicata.causal.flow.links import INFERRED, STATED, Link
