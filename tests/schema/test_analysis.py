@@ -168,6 +168,16 @@ def test_a_lower_bound_gives_way_to_a_larger_figure(apply, columns):
     assert cell(apply(*early, "By noon 9 people had died."), columns["dead"])[0] == ("20", "best")
 
 
+def test_a_total_that_rose_joins_the_count_that_it_revises():
+    documents, truth = fires(12, 2)
+    risen = truth["dead"].astype(int) + 2
+    updates = pd.DataFrame({"doc_id": truth.index, "incident_id": truth.index})
+    updates["text"] = [f"The toll rose to {number}." for number in risen]
+    analysis = implicata.discover_schema(pd.concat([documents, updates]))
+    assert matches(analysis, risen.astype(str).to_frame())["dead"][1] == 1
+    assert analysis.attributes["type"].eq("count").sum() == 2
+
+
 def test_agreement_raises_confidence_and_a_rival_lowers_it(apply, columns):
     def confidence(*texts):
         cells = apply("The fire killed 47 people.", *texts).cells
@@ -201,6 +211,18 @@ def test_a_record_never_pairs_a_name_with_anothers_age(apply, columns):
         "Crews rescued John Hughes from the roof.",
     ).records.iloc[0]
     assert (record[columns["saved"]], record[columns["saved_age"]]) == ("Mary Carter", "31")
+
+
+def test_an_age_without_a_name_is_given_to_neither_of_two_people(apply, columns):
+    unnamed = "Crews rescued John Hughes from the roof. A 40-year-old man was rescued."
+    assert cell(apply(unnamed), columns["saved_age"]) == [("40", "best")]
+    assert cell(apply(unnamed, "Mary Carter was rescued."), columns["saved_age"]) == []
+
+
+def test_the_chances_of_rivals_do_not_exceed_one(apply, columns):
+    cells = apply("The fire killed 47 people.", "By noon 12 people had died.", "3 people were killed.").cells
+    assert len(cells) == 3
+    assert cells["confidence"].sum() <= 1
 
 
 def test_the_papers_model_joins_phrases_by_their_values():

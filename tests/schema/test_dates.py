@@ -33,7 +33,9 @@ def test_what_is_no_date(text):
     [
         ("Friday", "Friday", "2021-01-01"),
         ("Tuesday", "Tuesday", "2021-01-05"),
-        ("yesterday", "Yesterday", "2021-01-04"),
+        ("yesterday", None, "2021-01-04"),
+        ("last night", None, "2021-01-04"),
+        ("two days ago", None, "2021-01-03"),
         ("Dec. 28", "December 28", "2020-12-28"),
         ("3rd January", "January 3", "2021-01-03"),
         ("May 2018", "2018-05", "2018-05"),
@@ -60,6 +62,7 @@ def test_publication_dates_as_tables_hold_them():
     [
         ("at 4:30 p.m.", "16:30"),
         ("at 12 a.m.Officers came", "00:00"),
+        ("at noon", "12:00"),
         ("at 14:35 hrs", "14:35"),
         ("at 1530 central daylight time", "15:30"),
         ("at 0915, the", "09:15"),

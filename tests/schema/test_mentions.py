@@ -135,6 +135,8 @@ def test_a_weekday_is_resolved_against_the_inputs_date_alone(read):
     assert typed(read(sentence, date_column="day", day="2021-01-12")[1]) == [("date", "2021-01-08")]
     with pytest.raises(InputError, match="date_column"):
         read(sentence, date_column="day")
+    with pytest.raises(InputError, match="no complete date"):
+        read(sentence, date_column="url", url="example.org")
 
 
 @pytest.mark.parametrize(
@@ -161,3 +163,12 @@ def test_an_age_never_goes_to_the_wrong_neighbour(read, sentence, pairs):
     values = read(sentence)[1]
     ages = values[values["type"] == "age"]
     assert {age.value: values["value"].get(age.host) for age in ages.itertuples()} == pairs
+
+
+def test_an_article_tells_a_maker_from_a_label(read):
+    _, values = read(
+        "Route/NNP/3/nsubj//ORG 66/CD/1/nummod had/VBD/0/root/have a/DT/5/det Siemens/NNP/3/obj//ORG "
+        "350/CD/5/nummod"
+    )
+    assert typed(values) == [("code", "66"), ("organisation", "Siemens"), ("code", "350")]
+    assert values["text"].tolist() == ["66", "Siemens", "Siemens 350"]

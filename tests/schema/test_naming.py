@@ -18,7 +18,7 @@ def names(frozen):
         )
         winners = np.arange(4)
         made = [
-            Column(Attribute("", kind, {}), [context], winners, winners, 1.0, {}, "99")
+            Column(Attribute("", kind, {}), [context], winners, winners, winners >= 0, 1.0, {}, "99")
             for kind, context, _ in columns
         ]
         return column_names(made, clusters, Syntax(frozen(WORDS)))

@@ -173,13 +173,10 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
 
     @stage
     def _learned(self) -> tuple[Schema, pd.DataFrame]:
+        given, table = self.parameters, clustering.cluster_table(self.common_contexts, self.chains)
+        most = min(given.max_columns, given.attributes or given.max_columns)
         return learn_schema(
-            clustering.cluster_table(self.common_contexts, self.chains),
-            self.ballots,
-            self.syntax,
-            model=self.parameters.model,
-            contexts=self.context_kind,
-            max_columns=self.parameters.max_columns,
+            table, self.ballots, self.syntax, model=given.model, contexts=self.context_kind, max_columns=most
         )
 
     @property

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from implicata.schema.attributes import Attribute
 from implicata.schema.contexts import is_vague
 from implicata.schema.counts import IMPLIED
 from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Integers
-from implicata.schema.votes import Ballot, Votes, largest
+from implicata.schema.votes import LEAST_SUPPORT, Ballot, Votes, largest
 from implicata.schema.weights import Weigher, plain_attribute
 
 CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be columns
@@ -21,11 +22,12 @@ CANDIDATES = 100  # the largest clusters are weighed, or as many as there may be
 SAME_KAPPA = 0.7
 LEAST_SHARED = 3
 LEAST_OVERLAP = 0.1
-MOSTLY = 0.65  # the share of a first-of-its-type column that another must hold to absorb it
+MOSTLY = 0.65
 # So are two columns of names or codes that look alike and clash far less often than chance would have it.
 ALIKE = 0.7
 SLIPS = 0.25
 LEAST_EXPECTED = 2.5
+MOST_RISE = 2  # how many times its first figure a revised one may be
 
 # A useful column has sure and varied values that reports state early, in so many words, and more than once.
 SURE_SUPPORT = 1.5
@@ -43,6 +45,7 @@ class Column:
     contexts: list[str]
     winners: Integers  # values of the ballot, -1 for none
     sources: Integers  # the weightiest mention of each
+    held: NDArray[np.bool_]  # for each value, whether it is in a cell at any rank
     usefulness: float
     profile: Counter[str]  # how often its values end in each word or, for codes, have each shape
     usual_shape: str  # "" unless most values have it
@@ -84,7 +87,16 @@ def _column(ballot: Ballot, attribute: Attribute, contexts: list[str]) -> Column
     usefulness = _usefulness(ballot, votes, won)
     traits = ballot.values["shape" if attribute.type == "code" else "value"].iloc[won].tolist()
     profile = Counter(trait.rpartition(" ")[2] for trait in traits)
-    return Column(attribute, contexts, winners, sources[winners], usefulness, profile, usual)
+    return Column(
+        attribute,
+        contexts,
+        winners,
+        sources[winners],
+        votes.support >= LEAST_SUPPORT,
+        usefulness,
+        profile,
+        usual,
+    )
 
 
 def _usefulness(ballot: Ballot, votes: Votes, won: Integers) -> float:
@@ -118,7 +130,7 @@ def _without_duplicates(weigher: Weigher, groups: list[list[str]]) -> list[Colum
             kept.append(column)
     # A report's first code agrees with every kind of code in turn, so it joins only a kind that it mostly is.
     for column in (c for c in made if is_vague(c.contexts[0])):
-        agreed = [np.equal(*_where_both(column, other, ballot)).sum() for other in kept]
+        agreed = [other.held[column.winners[column.winners >= 0]].sum() for other in kept]
         if max(agreed, default=0) > MOSTLY * (column.winners >= 0).sum():
             contexts = kept.pop(int(np.argmax(agreed))).contexts + column.contexts
             kept.append(_column(ballot, weigher.attribute(contexts), contexts))
@@ -135,7 +147,18 @@ def _where_both(first: Column, second: Column, ballot: Ballot) -> tuple[Integers
 
 
 def _likeness(first: Column, second: Column, ballot: Ballot) -> float:
-    return _agreeing(first, second, ballot) or _avoiding(first, second, ballot)
+    revising = max(_revising(first, second, ballot), _revising(second, first, ballot))
+    return _agreeing(first, second, ballot) or _avoiding(first, second, ballot) or revising
+
+
+def _revising(new: Column, old: Column, ballot: Ballot) -> float:
+    """A column of "rose to [N]" belongs with the one whose figures it exceeds by little. Gives how often."""
+    both = (new.winners >= 0) & (old.winners >= 0)
+    if both.sum() < LEAST_SHARED or ballot.revised[new.sources[new.winners >= 0]].mean() < MOSTLY:
+        return 0.0
+    later, earlier = (ballot.values["number"].to_numpy()[column.winners[both]] for column in (new, old))
+    share = float(((earlier <= later) & (later <= MOST_RISE * earlier + 1)).mean())
+    return share if share >= MOSTLY else 0.0
 
 
 def _agreeing(first: Column, second: Column, ballot: Ballot) -> float:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from implicata.schema.lexicon import DAYS_AGO, MONTHS, WEEKDAYS
+from implicata.schema.lexicon import DAYS_AGO, MONTHS, SMALL_NUMBERS, WEEKDAYS
+from implicata.schema.quantities import read_number
 from implicata.schema.syntax import Reading
 
 MONTH_NUMBERS = {name: number for number, full in enumerate(MONTHS, start=1) for name in (full, full[:3])}
 MONTH_NUMBERS["sept"] = 9
+NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
 CENTURY_PIVOT = 50  # reports tell of the past: '49 is 2049, but '50 is 1950
 DAYS_AHEAD = 31  # a date without a year may lie this far after the publication date
 
@@ -30,7 +32,10 @@ DATES = [
         rf"{_MONTH}\.?,?\s(?:of\s)?{_YEAR}",
     )
 ]
-RELATIVE = re.compile(rf"(?:{_WEEKDAY}|{'|'.join(DAYS_AGO)})\b", re.IGNORECASE)
+_FEW = "|".join(sorted(SMALL_NUMBERS))
+RELATIVE = re.compile(
+    rf"(?:{_WEEKDAY}|{'|'.join(DAYS_AGO)}|(?P<days>\d\d?|{_FEW}) days ago)\b", re.IGNORECASE | re.ASCII
+)
 _HALF = r"\s?(?P<half>[ap])(?:\.\s?m\b\.?|m\b)"
 _ZONE = r"(?:Z\b|\s?(?:hours|hrs|UTC|GMT|[ECMP][DS]T|local|(?:\w+\s)?(?:daylight|standard)\stime)\b)"
 _MILITARY = r"(?P<hour>2[0-3]|[01]\d)(?P<minute>[0-5]\d)"
@@ -63,8 +68,12 @@ def date_at(text: str, at: int, *, published: date | None = None, day_first: boo
         return None
     word = match[0].casefold()
     if published is None:
-        return Reading(at, match.end(), "date", word.capitalize(), "weekday")
-    ago = DAYS_AGO[word] if word in DAYS_AGO else (published.weekday() - WEEKDAYS.index(word)) % 7
+        # A weekday says something by itself; "yesterday" does not.
+        return Reading(at, match.end(), "date", word.capitalize(), "weekday") if word in WEEKDAYS else None
+    if word in WEEKDAYS:
+        ago = (published.weekday() - WEEKDAYS.index(word)) % 7
+    else:
+        ago = int(read_number(match["days"]) or 0) if match["days"] else DAYS_AGO[word]
     return Reading(at, match.end(), "date", (published - timedelta(ago)).isoformat(), "weekday")
 
 
@@ -98,6 +107,9 @@ def _calendar_date(match: re.Match[str], published: date | None, day_first: bool
 
 def time_at(text: str, at: int) -> Reading | None:
     """The time of day that begins at `at`, on the 24-hour clock."""
+    for word, clock in NAMED_TIMES.items():
+        if text.startswith(word, at) and not text[at + len(word) : at + len(word) + 1].isalpha():
+            return Reading(at, at + len(word), "time", clock, "clock")
     for pattern in TIMES:
         if match := pattern.match(text, at):
             hour, half = int(match["hour"]), match.groupdict().get("half")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,28 @@ EVIDENCE = {"incident_id": "str", "attribute": "str", "value": "str", "value_id"
 EVIDENCE |= {"doc_id": "str", "story": "str", "sentence": "int64", "start": "int64", "end": "int64"}
 EVIDENCE |= {"text": "str", "context": "str", "weight": "float64", "support": "float64", "type": "str"}
 EVIDENCE |= {"number": "float64", "sentence_start": "int64", "sentence_end": "int64"}
-EVIDENCE |= {"published": "int64", "bearer": "int64", "at_least": "bool"}
+EVIDENCE |= {"published": "int64", "bearer": "int64", "at_least": "bool", "revised": "bool"}
 CELLS = ["incident_id", "attribute", "rank", "value", "confidence", "doc_id", "start", "end", "text"]
 CELLS += ["status", "type", "number", "reports", "value_id", "mention"]
 MOST_RIVALS = 3
 RANKED = {"row": "int64", "rank": "int64", "confidence": "float64", "status": "str", "reports": "int64"}
+
+
+class _Sighting(NamedTuple):
+    """What ranking reads of the row of the evidence `at` a position."""
+
+    at: int
+    incident_id: str
+    value_id: int
+    support: float
+    number: float
+    weight: float
+    published: int
+    story: str
+    bearer: int
+    context: str
+    at_least: bool
+    revised: bool
 
 
 def weigh_evidence(schema: Schema, ballots: dict[str, Ballot]) -> pd.DataFrame:
@@ -94,20 +112,21 @@ def _candidates(evidence: pd.DataFrame) -> dict[str, list[Candidate]]:
     """The values that one attribute's evidence gives each incident."""
     cells: dict[str, list[Candidate]] = defaultdict(list)
     known: dict[int, Candidate] = {}
-    names = "incident_id value_id support number weight published story bearer context at_least".split()
-    for row, *line in zip(evidence.index.tolist(), *(evidence[name].tolist() for name in names), strict=True):
-        incident, value_id, support, number, weight, day, story, bearer, context, at_least = line
+    columns = (evidence[name].tolist() for name in _Sighting._fields[1:])
+    for row in map(_Sighting, evidence.index.tolist(), *columns):
+        value_id, weight = row.value_id, row.weight
         if (candidate := known.get(value_id)) is None:
-            candidate = known[value_id] = Candidate(value_id, support, number, row, weight)
-            cells[incident].append(candidate)
+            candidate = known[value_id] = Candidate(value_id, row.support, row.number, row.at, weight)
+            cells[row.incident_id].append(candidate)
         if weight > candidate.weight:
-            candidate.row, candidate.weight = row, weight
-        candidate.latest = max(candidate.latest, day)
-        candidate.exact |= not at_least
-        candidate.worded |= not context.startswith(FIRST)
-        candidate.stories.add(story)
-        if bearer >= 0:
-            candidate.bearers.add(bearer)
+            candidate.row, candidate.weight = row.at, weight
+        candidate.latest = max(candidate.latest, row.published)
+        candidate.exact |= not row.at_least
+        candidate.revised |= row.revised
+        candidate.worded |= not row.context.startswith(FIRST)
+        candidate.stories.add(row.story)
+        if row.bearer >= 0:
+            candidate.bearers.add(row.bearer)
     return cells
 
 

@@ -5,8 +5,16 @@ from implicata.schema.names import POSTAL
 from implicata.schema.syntax import Span, Syntax
 
 LONGEST_DESCRIPTION = 4  # tokens between an age and the name after it
-LONGEST_CHANGE = 10  # tokens between "rose" and "to"
+LONGEST_CHANGE = 12  # tokens between "rose" and "to"
 INTRODUCERS = (",", "named", "identified", "as")
+
+
+def follows_change(syntax: Syntax, row: int) -> bool:
+    """Whether the figure at `row` is the new one of "rose to 49" or "raised the total to 49"."""
+    return syntax.lower[row - 1] == "to" and any(
+        syntax.lemma[verb] in CHANGES and syntax.sentence[verb] == syntax.sentence[row]
+        for verb in range(max(row - LONGEST_CHANGE, 0), row)
+    )
 
 
 class Hosts:
@@ -39,7 +47,7 @@ class Hosts:
     def _revised(self, count: Span) -> int:
         """The old figure of "rose from 47 to 49" or "rose to 49 from 47"."""
         syntax, to = self.syntax, count.first - 1
-        if syntax.lower[to] != "to" or CHANGES.isdisjoint(syntax.lemma[max(to - LONGEST_CHANGE, 0) : to]):
+        if not follows_change(syntax, count.first):
             return -1
         nearby = (to - 1, to - 2, count.last + 2, count.last + 3)
         return next(

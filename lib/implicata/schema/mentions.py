@@ -6,7 +6,7 @@ import pandas as pd
 from implicata.base.errors import InputError
 from implicata.schema.counts import IMPLIED, SUM, implied_counts
 from implicata.schema.dates import publication_dates
-from implicata.schema.hosts import Hosts
+from implicata.schema.hosts import Hosts, follows_change
 from implicata.schema.lexicon import PERSON_NOUNS
 from implicata.schema.names import name_spans, usual_types
 from implicata.schema.numerals import numeral_spans
@@ -21,12 +21,15 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
 
     `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
     beside (the name next to an age, the town before a region), or -1. `published` is the report's date
-    as a day number, or 0. `at_least` marks a figure that is only a lower bound.
+    as a day number, or 0. `at_least` marks a figure that is only a lower bound, and `revised` a
+    count that replaces an earlier one.
     """
     doc_ids = syntax.columns["doc_id"]
     reports = documents.set_index("doc_id").loc[doc_ids.distinct]
     texts = reports["text"].tolist()
     published = publication_dates(_date_cells(reports, date_column))
+    if date_column and len(reports) and not any(published):
+        raise InputError(f"date_column is {date_column!r}, which holds no complete date: name another column")
     numerals = list(numeral_spans(syntax, texts, published))
     names = usual_types(list(name_spans(syntax, texts, numerals)))
     spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
@@ -54,6 +57,9 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
             "head": [_head(syntax, span) for span in spans],
             "host": hosts,
             "at_least": [syntax.lower[max(row - 2, 0) : row] in LOWER_BOUNDS for row in first.tolist()],
+            "revised": [
+                span.reading.type == "count" and follows_change(syntax, span.first) for span in spans
+            ],
             "published": np.array([day.toordinal() if day else 0 for day in published])[owners],
             "sentence_start": np.asarray(syntax.start)[opens[syntax.sentences[first]]],
             "sentence_end": np.asarray(syntax.end)[closes[syntax.sentences[last]]],
@@ -62,6 +68,7 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
     kinds = dict.fromkeys(("doc_id", "text", "type", "value", "shape"), "str") | {
         "number": "float64",
         "at_least": "bool",
+        "revised": "bool",
     }
     return table.astype(dict.fromkeys(table, "int64") | kinds)
 

@@ -62,15 +62,15 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     With a multinomial for each incident, two contexts that give an incident the same value attract each
     other, two that give it different values repel, and two that never meet leave it to their words.
     """
-    seen = seen[["context", "mention", "incident_id", "value_id", "type", "shape", "number", "at_least"]]
+    seen = seen["context mention incident_id value_id type shape number at_least revised".split()]
     seen, contexts = _sampled(seen.drop_duplicates(["context", "value_id"]), common)
     # One numeral may count two things ("selling all 12 in stock"), so its own contexts prove no agreement.
     telling = ~((seen["type"] == "count") & seen.duplicated("mention")).to_numpy()
     # Nor do "a man" and "a woman" agree on anything, although both are 1.
     telling &= ~((seen["shape"] == IMPLIED) & (seen["number"] == 1)).to_numpy()
-    # "At least 40" does not contradict 49.
-    exact = seen.loc[~seen["at_least"], "value_id"]
-    telling &= (~seen["at_least"] | seen["value_id"].isin(exact)).to_numpy()
+    # Neither "at least 40" nor "rose to 53" contradicts 49.
+    loose = seen["at_least"] | seen["revised"]
+    telling &= (~loose | seen["value_id"].isin(seen.loc[~loose, "value_id"])).to_numpy()
     # The first code of a report agrees with every kind of code in turn, and would tie them all together.
     kinds = common["context"].where(common["context"].map(is_vague).astype(bool), common["family"])
     families = pd.factorize(seen["type"].map(FAMILIES))[0]

@@ -17,6 +17,8 @@ LONGEST_NAME = 10  # tokens
 BEFORE_TOWNS = ("in", "near", "of", "from", "outside", "to", "at", "a", "(", ",", ":")
 ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)$")
 POSTAL = re.compile("[A-Z]{2}")  # a region's abbreviation
+DATELINE_ENDS = ("\u2014", "\u2013", "-", "--", "(", ",")
+ARTICLES = frozenset(["a", "an", "the", "its", ":"])  # a field leaves out the article
 COMPASS = ("North", "South", "East", "West")
 JOINERS = ("-", "&", "'s", "/")
 
@@ -38,21 +40,40 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
         free[field.first : field.colon] &= np.isin(
             syntax.entity[field.first : field.colon], ("GPE", "PERSON")
         )
-    whole = _split_makers(syntax, list(_runs(syntax, _name_words(syntax) & free)), codes, written)
-    runs = (_trimmed(syntax, *part, codes, written) for run in whole for part in _split_town(syntax, *run))
+    whole = list(_runs(syntax, _name_words(syntax) & free))
+    labels = _labels(syntax, whole, codes, written)
+    parts = (
+        part for run in _split_makers(syntax, whole, codes, labels) for part in _split_town(syntax, *run)
+    )
+    runs = (_trimmed(syntax, *part, codes, labels, written) for part in parts)
     for first, last in (*filter(None, runs), *terms):
         start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last)
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
         yield Span(first, last, Reading(start, end, kind, value, kind))
 
 
-def _split_makers(
+def _labels(
     syntax: Syntax, runs: list[tuple[int, int]], codes: dict[int, str], written: Counter[str]
+) -> set[str]:
+    """The capitalised words before codes that name nothing: it is "Route 66", but "a Siemens 350"."""
+    articles: dict[int, bool] = {}
+    for first, last in runs:
+        if last + 1 in codes:
+            is_number = codes[last + 1].isdigit()
+            articles[last] = not is_number or not ARTICLES.isdisjoint(syntax.lower[max(first - 4, 0) : first])
+    seen = Counter(syntax.form[row] for row in articles)
+    named = Counter(syntax.form[row] for row, has_article in articles.items() if has_article)
+    ordinary = {word for word in seen if written[word.lower()] > ORDINARY * written[word]}
+    return ordinary | {word for word, times in seen.items() if named[word] < times / 2}
+
+
+def _split_makers(
+    syntax: Syntax, runs: list[tuple[int, int]], codes: dict[int, str], labels: set[str]
 ) -> Iterator[tuple[int, int]]:
     """ "Northern Rail Siemens 350" holds two names, if the corpus more often has "Siemens 350" alone."""
     makers = Counter(tuple(syntax.form[first : last + 1]) for first, last in runs if last + 1 in codes)
     for first, last in runs:
-        if last + 1 in codes and not _is_ordinary(syntax, last, written):
+        if last + 1 in codes and syntax.form[last] not in labels:
             whole = makers[tuple(syntax.form[first : last + 1])]
             cuts = (
                 at for at in range(first + 1, last + 1) if makers[tuple(syntax.form[at : last + 1])] > whole
@@ -71,12 +92,8 @@ def _split_town(syntax: Syntax, first: int, last: int) -> list[tuple[int, int]]:
     return [(first, last)]
 
 
-def _is_ordinary(syntax: Syntax, row: int, written: Counter[str]) -> bool:
-    return written[syntax.lower[row]] > ORDINARY * written[syntax.form[row]]
-
-
 def _trimmed(
-    syntax: Syntax, first: int, last: int, codes: dict[int, str], written: Counter[str]
+    syntax: Syntax, first: int, last: int, codes: dict[int, str], labels: set[str], written: Counter[str]
 ) -> tuple[int, int] | None:
     """The name in a run of name words, if there is one. `written` counts the corpus's spellings."""
     form, lower = syntax.form, syntax.lower
@@ -94,7 +111,7 @@ def _trimmed(
         # The last word of "Northern Rail Service 12" says what is numbered, and so does "ISBN" alone.
         initials = code[:4].isdigit() and len(form[last]) <= 4 and form[last].isupper()
         initials &= len(code) >= 4 or len(form[last]) <= 2
-        if initials or _is_ordinary(syntax, last, written) or (code[0].isdigit() and last > first):
+        if initials or form[last] in labels or (code[0].isdigit() and last > first):
             last -= 1 + (initials and last > first + 1)
     while first <= last and (
         lower[first] == "the" or not (form[first][0].isupper() or ORDINAL.match(form[first]))
@@ -121,6 +138,14 @@ def _type(syntax: Syntax, first: int, last: int) -> str:
         return "place"
     if _is_title(syntax.form[first - 1]) and last - first < 3:
         return "person"
+    opens = syntax.block[first - 1] != syntax.block[first]
+    if (
+        opens
+        and syntax.form[last].isupper()
+        and len(syntax.form[last]) > 4
+        and syntax.form[last + 1] in DATELINE_ENDS
+    ):
+        return "place"
     if first == last and _is_postal(syntax, first):
         return "place"
     return "place" if _precedes_region(syntax, first, last) else kind

@@ -15,7 +15,7 @@ from implicata.schema.neighbours import DESIGNATION, MAKER
 from implicata.schema.syntax import Syntax
 
 RESERVED = ("incident_id", "item")
-LIGHT_WORDS = frozenset(["be", "have", "do", "get", "people", "age", "no.", "number", "_"])
+LIGHT_WORDS = frozenset(["be", "have", "do", "get", "put", "people", "age", "no.", "number", "_"])
 CONTENT = ("VERB", "NOUN", "PROPN", "ADJ")
 FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it
 PHONE = re.compile(r"(9-)?\(?99\)?[ -]99-99")  # as a shape
@@ -35,7 +35,8 @@ class Vocabulary:
         pairs = columns["lemma"].codes.astype(np.int64) * len(self.tags) + columns["upos"].codes
         size = len(columns["lemma"].distinct)
         self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
-        self.participles = self._usual_forms("VBD") | self._usual_forms("VBN")
+        self.pasts = self._usual_forms("VBD")
+        self.participles = self.pasts | self._usual_forms("VBN")
         self.plurals = self._usual_forms("NNS")
 
     def _usual_forms(self, xpos: str) -> dict[str, str]:
@@ -142,7 +143,7 @@ def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vo
         past = vocabulary.participle(lemma)
         if word[0] == "<" and kind != "count":
             link = {"person": "who", "age": "of person who"}.get(kind, "that")
-            return f"{thing} {link} {negation}{past}"
+            return f"{thing} {link} {negation}{vocabulary.pasts.get(lemma, past)}"
         linked = kind in NAME_TYPES and after and vocabulary.tag(after[0]) == "ADP"
         return f"{thing} {negation}{past} {after[0] if linked else ''}"
     if kind == "count" and before == ["of"]:

@@ -7,12 +7,18 @@ from datetime import date
 import numpy as np
 
 from implicata.schema import lexicon
-from implicata.schema.dates import MONTH_NUMBERS, date_at, time_at, writes_day_first
+from implicata.schema.dates import MONTH_NUMBERS, NAMED_TIMES, date_at, time_at, writes_day_first
 from implicata.schema.quantities import LETTER_CODE, OLDEST, code, code_at, numeric, quantity_at
 from implicata.schema.syntax import Reading, Span, Syntax
 
 DATE_WORDS = frozenset([*MONTH_NUMBERS, *lexicon.WEEKDAYS, *lexicon.DAYS_AGO])
-OPENERS = DATE_WORDS | lexicon.SMALL_NUMBERS | set(lexicon.SCALES) | set(lexicon.CURRENCIES)
+OPENERS = (
+    DATE_WORDS
+    | {"last", *NAMED_TIMES}
+    | lexicon.SMALL_NUMBERS
+    | set(lexicon.SCALES)
+    | set(lexicon.CURRENCIES)
+)
 DIGIT = re.compile(r"\d")
 RANGE = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
 YEARS = range(1800, 2100)
@@ -128,6 +134,7 @@ def _bare_number(syntax: Syntax, span: Span, written: str, *, after_age: bool) -
     named |= xpos[first - 2] == "NN" and before == after == ","
     set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
     aged = before in AGED or (before == "and" and after_age)
+    aged |= lower[first - 2] in ("he", "she") and before in ("is", "was") and after in (".", ",", "")
     if number <= OLDEST and (aged or (set_off and upos[first - 2] != "NUM")):
         return Span(first, last, numeric(start, end, "age", number))
     if address := _address(syntax, span):

@@ -25,7 +25,7 @@ class SchemaParameters(TextParameters):
     )
     model: str = parameter("extended", "Donahue's model, or its extension", choices=("extended", "paper"))
     attributes: int = parameter(
-        0, "how many attributes to sample; 0 learns it (30 for the paper's model)", minimum=0, maximum=1000
+        0, "the most attributes to sample; 0 learns it (30 for the paper's model)", minimum=0, maximum=1000
     )
     gamma_a: float = parameter(
         1.0, "prior on labels: larger makes more attributes", minimum=1e-6, maximum=1e6

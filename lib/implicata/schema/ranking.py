@@ -28,24 +28,33 @@ class Candidate:
     weight: float
     worded: bool = False  # False if it only comes first
     exact: bool = False  # False if it is only ever a lower bound
+    revised: bool = False  # True if a report gives it as the new figure
     latest: int = 0
     stories: set[str] = field(default_factory=set)
     bearers: set[int] = field(default_factory=set)
     status: str = "rival"
 
 
+def _discount_outdated(figures: list[Candidate]) -> None:
+    """A figure is outdated by a later report's, by a revision or, if it is a lower bound, by a larger one."""
+    strong = [figure for figure in figures if figure.weight >= STRONG]
+    latest = max((figure.latest for figure in strong), default=0)
+    largest = max((figure.number for figure in strong if figure.exact), default=0)
+    replaced = {old for figure in strong for old in figure.bearers}
+    revisions = (f for f in strong if f.revised and f.value_id not in replaced and f.latest in (0, latest))
+    revision = max(revisions, key=lambda figure: figure.number, default=None)
+    if revision:
+        revision.support = max(figure.support for figure in figures)
+    for figure in figures:
+        exceeded = not figure.exact and figure.number < largest
+        if figure is not revision and (revision or exceeded or 0 < figure.latest < latest):
+            figure.support *= SUPERSEDED
+
+
 def rank(candidates: list[Candidate], attribute: Attribute) -> None:
     """Sort one cell's values, which come in the order of their first mention, and give each its status."""
     if attribute.type in REVISED and not attribute.several:
-        latest = max((c.latest for c in candidates if c.weight >= STRONG), default=0)
-        largest = max((c.number for c in candidates if c.exact and c.weight >= STRONG), default=0)
-        revisions = {old: c for c in candidates for old in c.bearers if old != c.value_id}
-        for candidate in candidates:
-            if revision := revisions.get(candidate.value_id):
-                revision.support = max(revision.support, candidate.support)
-            exceeded = not candidate.exact and candidate.number < largest
-            if revision or exceeded or 0 < candidate.latest < latest:
-                candidate.support *= SUPERSEDED
+        _discount_outdated(candidates)
     candidates.sort(key=lambda candidate: -candidate.support)
     if attribute.type == "count":
         # Tolls rise, so of two figures with nearly equal support the slightly larger is the later.
@@ -90,7 +99,9 @@ def align(cells: list[list[Candidate]], attributes: list[Attribute]) -> None:
         if at != lead and own:
             _put_first(cell, own)
         elif at != lead and is_person:
-            cell[:] = [candidate for candidate in cell if not candidate.bearers]  # another person's
+            # With several people about, a value that stands beside no name may be any of theirs.
+            crowd = max(sum(c.status != "rival" for c in values) for values in (cell, cells[lead])) > 1
+            cell[:] = [candidate for candidate in cell if not candidate.bearers and not crowd]
             if cell:
                 cell[0].status = "best"
 
@@ -99,13 +110,18 @@ def confidences(cell: list[Candidate]) -> Iterator[float]:
     """The chance that each value is right, from its own evidence and that for the cell's other values."""
     total = sum(candidate.support for candidate in cell)
     true = sum(candidate.support for candidate in cell if candidate.status != "rival")
+    left = 1.0  # the chance that the best value is wrong, which its rivals share
     for candidate in cell:
         own = candidate.support
         fellows = 0.0 if candidate.status == "rival" else true - own
         odds = ODDS * own**SUPPORT_POWER * candidate.weight**WEIGHT_POWER
         odds *= (own / (total - fellows)) ** RIVAL_POWER * (own / (own + fellows)) ** FELLOW_POWER
         odds *= 1 if candidate.worded else UNWORDED_ODDS
-        yield round(odds / (1 + odds), 3)
+        chance = odds / (1 + odds)
+        if candidate.status != "also":
+            chance *= left
+            left -= chance
+        yield round(chance, 3)
 
 
 def _put_first(cell: list[Candidate], chosen: Candidate) -> None:

@@ -10,8 +10,8 @@ from implicata.schema.contexts import FIRST, is_vague
 from implicata.schema.lexicon import FAMILIES
 from implicata.schema.sampler import Floats, Integers
 
-VALUE = ["incident_id", "value_id", "value", "shape"]
-MENTION = [*VALUE, "doc_id", "story", "sentence", "type", "bearer"]
+VALUE = ["incident_id", "value_id", "value", "shape", "number"]
+MENTION = [*VALUE, "doc_id", "story", "sentence", "type", "bearer", "revised"]
 UNKNOWN_SHAPE = 0.5  # the weight of a shape that the learning corpus did not have
 REPEATS = 0.5  # the power that a report's total is raised to: saying a thing twice is not twice the proof
 LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
@@ -60,6 +60,7 @@ class Ballot:
             _firsts(self.claim_of_telling)
         ]
         self.sentence = self.mentions["sentence"].to_numpy()
+        self.revised = self.mentions["revised"].to_numpy()
         self.lead = 1 + LEAD / (1 + self.sentence / 2)
         self.is_vague = np.array([is_vague(context) for context in self.contexts])
         self.is_first = np.array([context.startswith(FIRST) for context in self.contexts])

@@ -100,7 +100,7 @@ class Weigher:
         rival = np.where(alone, largest(incidents, totals * ~leads)[incidents], top)[ballot.value_of_mention]
         backing = totals[ballot.value_of_mention] - votes.mentions
         strongest = np.maximum(backing, rival)
-        compared = strongest > LEAST_WEIGHT / 2
+        compared = (strongest > LEAST_WEIGHT / 2) & ~ballot.revised  # a revision differs by design
         backed = np.divide(backing, strongest, out=np.zeros_like(backing), where=compared)
         return backed[ballot.mention_of_sighting], compared[ballot.mention_of_sighting].astype(float)
 
