@@ -30,7 +30,8 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
     rarity = {
         kind: np.log((len(sizes) + RARITY_PRIOR) / np.maximum(_holders(t), 1)) for kind, t in counts.items()
     }
-    rarity["lead"], rarest = rarity["word"], np.log(len(sizes) + RARITY_PRIOR)
+    rarity["lead"] = rarity["opening"] = rarity["word"]
+    rarest = np.log(len(sizes) + RARITY_PRIOR)
     unit = {
         kind: _unit(_scaled(table, rarity[kind]), slack=SLACK.get(kind, 0) * rarest)
         for kind, table in counts.items()
@@ -50,14 +51,16 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
         features[f"same_{kind}s"] = np.sqrt(shared(unit[kind], unit[kind]))
     for kind in ("place", "person"):
         features[f"repeated_{kind}s"] = repeated(kind, holds[kind])[1]
-    features["lead_both_ways"], features["lead_one_way"] = repeated("lead", holds["word"])
+    for kind in ("lead", "opening"):
+        features[f"{kind}_both_ways"], features[f"{kind}_one_way"] = repeated(kind, holds["word"])
+    features |= _shortfalls(features["same_names"] / 2 + np.sqrt(shared(unit["word"], unit["word"])), a, b)
     for kind in ("word", "name", "phrase"):
         exclusive = _scaled(holds[kind], 1 / np.maximum(_holders(holds[kind]) - 1, 1))
         features[f"rare_{kind}s"] = np.log1p(shared(holds[kind], exclusive))
     # In a handful of reports every shared word looks rare, so the words count as the corpus grows.
     scale = np.log(min(len(sizes), MANY_GROUPS)) / np.log(MANY_GROUPS)
     features["rare_words"] *= scale
-    for kind in ("age", "weekday", "opening_date", "opening_count"):
+    for kind in ("age", "time", "weekday", "opening_age", "opening_date", "opening_count"):
         has = np.minimum(counts[kind].sum(axis=1), 1)
         features[f"other_{kind}"] = (shared(holds[kind], holds[kind]) == 0) * has[a] * has[b]
     # Whole sentences in common are a reprint or, under different headlines, one site's boilerplate.
@@ -73,6 +76,15 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
     features["corpus_size"] = np.full(len(a), scale)
     features["long_and_few"] = np.minimum(length[a], length[b]) * (1 - scale)
     return pd.DataFrame(features)
+
+
+def _shortfalls(likeness: Floats, a: Ints, b: Ints) -> dict[str, Floats]:
+    """How far a pair falls short of each side's likest partner: the smaller shortfall, then the larger."""
+    best = np.zeros(b.max(initial=0) + 1)
+    for side in (a, b):
+        np.maximum.at(best, side, likeness)
+    smaller, larger = np.sort([best[a] - likeness, best[b] - likeness], axis=0)
+    return {"both_have_better": smaller, "one_has_better": larger}
 
 
 def _contradictions(has: dict[str, sparse.csr_array], a: Ints, b: Ints) -> dict[str, NDArray[Any]]:

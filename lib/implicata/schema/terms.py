@@ -12,6 +12,7 @@ Ints = NDArray[np.int64]
 
 CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "NUM", "X")
 FIGURES = ("time", "code", "money", "percent", "measure")
+DASHES = ("-", "--", "|", "\u2013", "\u2014")
 OPENING = 3  # sentences in which a report speaks of its own incident; later it may recall others
 
 
@@ -28,6 +29,9 @@ def read_terms(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame)
     report = pd.Index(doc_ids).get_indexer(pd.Index(tokens["doc_id"]))
     word = pd.factorize(tokens["lemma"].str.lower())[0]
     opens = (np.diff(report, prepend=-1) != 0) | (np.diff(tokens["sentence"].to_numpy(), prepend=-1) != 0)
+    # A site's name after a dash is boilerplate, although the headline before it is not.
+    spaced = tokens["start"].to_numpy() > np.roll(tokens["end"].to_numpy(), 1)
+    opens |= tokens["form"].isin(DASHES).to_numpy() & spaced
     starts, sentence = np.flatnonzero(opens), np.cumsum(opens) - 1
     placed = word.astype(np.uint64) * MIXER + (np.arange(len(word)) - starts[sentence]).astype(np.uint64)
     wording = pd.factorize(np.add.reduceat(pd.util.hash_array(placed), starts))[0]
@@ -39,14 +43,16 @@ def read_terms(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame)
     words = {
         "word": content,
         "lead": content & (tokens["sentence"] == 0).to_numpy(),
+        "opening": content & (tokens["sentence"] <= OPENING).to_numpy(),  # with the headline
         "name": proper,
         "person": proper & tokens["entity"].isin(("PERSON", "PER")).to_numpy(),  # surnames often stand alone
     }
     kind, early = mentions["type"], mentions["sentence"] < OPENING
-    values = {name: kind == name for name in ("place", "age", "count")} | {
+    values = {name: kind == name for name in ("place", "age", "count", "time")} | {
         "figure": kind.isin(FIGURES),
         "weekday": (kind == "date") & mentions["value"].str.endswith("day"),
         "opening_date": (kind == "date") & early,
+        "opening_age": (kind == "age") & early,
         "opening_count": (kind == "count") & early,
     }
     first, last = mentions["first"].to_numpy(), mentions["last"].to_numpy()
