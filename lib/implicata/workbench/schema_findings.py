@@ -17,7 +17,6 @@ from implicata.workbench import markup
 BUDGET = 4_000_000  # characters of HTML for the records, which keeps a report under half its size limit
 MOST_ROWS = 2000
 DOUBTFUL = 0.5
-LONG_NAME = 8
 BY_USER = {"set": "set by a correction", "confirmed": "confirmed by a correction"}
 SOURCES_SHOWN, OTHERS_SHOWN = 4, 4
 # Inline, like `markup.SEARCH`. A cell's evidence waits in a template, which costs no layout.
@@ -155,8 +154,10 @@ def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
 
 
 def _breakable(name: str) -> Markup:
-    """A long name may wrap after an underscore, so that it does not widen its column."""
-    return Markup("_<wbr>").join(name.split("_")) if len(name) > LONG_NAME else Markup.escape(name)
+    """A name may wrap once, after the underscore nearest its middle, so as not to widen its column."""
+    cuts = (at + 1 for at, letter in enumerate(name) if letter == "_")
+    cut = min(cuts, key=lambda at: abs(2 * at - len(name)), default=0)
+    return Markup("{}<wbr>{}").format(name[:cut], name[cut:])
 
 
 def _cell(stack: list[Any], citation: dict[str, str], *, picked: bool) -> str:
@@ -191,6 +192,8 @@ def _listed(values: list[str]) -> str:
 
 def column_guide(database: Database, *, wordings: int = 2) -> Markup:
     """What each column holds, told by example: its commonest values, and sure cells in different wordings."""
+    if database.attributes.empty:
+        return Markup("<p>This run has no columns.</p>")
     sure = database.cells[database.cells["rank"] == 1].dropna(subset="sentence")
     sure = sure.merge(database.evidence[["attribute", "doc_id", "start", "context"]])
     sure["usual"] = sure.groupby(["attribute", "context"])["rank"].transform("size")

@@ -64,7 +64,7 @@ class AttributePanel(widgets.HBox):
         self.session, self.listeners = session, list[Callable[[], None]]()
         self.menu = Menu(14, status.guard(self._show))
         self.new_name = widgets.Text(description="name", layout={"width": "17em"}, **LABELLED)
-        self.target = widgets.Dropdown(description="merge into", layout={"width": "21em"}, **LABELLED)
+        self.target = widgets.Dropdown(description="merge into", layout={"width": "17em"}, **LABELLED)
         self.rename = button(
             "Rename",
             "Give the attribute this name",
