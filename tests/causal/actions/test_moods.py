@@ -14,7 +14,7 @@ CASES = {
         "stir": "negated",
         "shake": "imperative",
     },
-    "Avoid/VB/0/root touching/VBG/1/xcomp/touch it/PRP/2/obj": {"avoid": "negated", "touching": "negated"},
+    "Avoid/VB/0/root touching/VBG/1/xcomp/touch it/PRP/2/obj": {"avoid": "imperative", "touching": "negated"},
     "Never/RB/2/advmod forget/VB/0/root to/TO/4/mark rinse/VB/2/xcomp": {
         "forget": "negated",
         "rinse": "delegated",

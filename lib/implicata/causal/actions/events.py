@@ -56,8 +56,8 @@ def commanded(reading: Reading) -> list[int]:
         for token, mood in enumerate(reading.moods)
         if (mood in COMMANDS or mood is Mood.TEMPORAL)
         and reading.may_act(token)
-        and doc.lemma[token] not in ("be", "need")
-        and (doc.lemma[token] not in ("have", "do") or mood is Mood.IMPERATIVE)
+        and doc.lemma[token] != "need"
+        and (doc.lemma[token] not in ("be", "have", "do") or mood is Mood.IMPERATIVE)
     ]
 
 

@@ -3,7 +3,13 @@
 from enum import StrEnum
 
 from implicata.causal.actions.document import Document, words
-from implicata.causal.actions.openings import SUBJECTS, is_mistagged_command, opens_clause
+from implicata.causal.actions.openings import (
+    SUBJECTS,
+    is_auxiliary_command,
+    is_false_subject,
+    is_mistagged_command,
+    opens_clause,
+)
 from implicata.text.verbs import can_command
 
 
@@ -47,6 +53,8 @@ def find_moods(doc: Document) -> list[Mood]:
     for token in doc.top_down:
         if doc.upos[token] in OPEN_CLASSES:
             moods[token] = mood_of(doc, token, moods)
+        elif doc.word[token] in ("be", "get") and is_auxiliary_command(doc, token):
+            moods[token] = Mood.IMPERATIVE
     mark_checks(doc, moods)
     return moods
 
@@ -79,13 +87,14 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     head, deprel, xpos = doc.head[token], doc.deprel[token], doc.xpos[token]
     above = moods[head] if head >= 0 else Mood.NONE
     subjects = [child for child in doc.dependents(token, *SUBJECTS) if child < token]
+    subjects = [subject for subject in subjects if not is_false_subject(doc, subject)]
     # In "If in doubt, ask" the "if" may hang on the command.
     introducer = (
         "" if xpos == "VB" and not subjects and doc.neighbour(token, -1) == "," else doc.introducer(token)
     )
     shares_clause = deprel == "conj" and not subjects and not introducer and above is not Mood.NONE
 
-    if is_negated(doc, token) or forbids(doc, token):
+    if is_negated(doc, token) or is_avoided(doc, token):
         return Mood.NEGATED
     if above is Mood.NEGATED and doc.lemma[head] in REMINDING and deprel == "xcomp":
         return Mood.DELEGATED
@@ -144,14 +153,11 @@ def follows_prohibition(doc: Document, token: int) -> bool:
     return doc.neighbour(token, -1) in NEGATIONS and doc.neighbour(token, -2) == "do"
 
 
-def forbids(doc: Document, token: int) -> bool:
-    """Avoiding a deed is a prohibition like "do not", while avoiding a thing is something to do."""
-    if doc.lemma[token] not in FORBIDDING:
-        return False
-    following = doc.word[token + 1 : min(token + 4, doc.sentence_of(token).stop)]
-    return (
-        doc.xpos[token] != "VB" or doc.introducer(token) == "to" or any(w.endswith("ing") for w in following)
-    )
+def is_avoided(doc: Document, token: int) -> bool:
+    """The deed in "Avoid touching it", and the aim in "to avoid"."""
+    if doc.lemma[token] in FORBIDDING:
+        return doc.xpos[token] not in ("VB", "VBP") or doc.introducer(token) == "to"
+    return doc.xpos[token] == "VBG" and not FORBIDDING.isdisjoint(doc.neighbour(token, -d) for d in (1, 2))
 
 
 def is_in_scope(doc: Document, token: int) -> bool:
@@ -219,6 +225,12 @@ def mood_with_subject(doc: Document, token: int, subject: int) -> Mood:
 def inherits_mood(doc: Document, token: int, above: Mood) -> bool:
     """Conjoined verbs of one form share a mood, but a command may follow a condition or a statement."""
     head = doc.head[token]
+    if (
+        above is Mood.IMPERATIVE
+        and doc.word[token] == doc.lemma[token]
+        and not doc.word[token].endswith("ed")
+    ):
+        return opens_clause(doc, token)  # "and put", "and cast on", which may be tagged as past forms
     if doc.xpos[token] in ("VB", "VBP"):
         if above in (Mood.PURPOSE, Mood.CONDITION, Mood.TEMPORAL):
             return token - head == 2 and doc.xpos[head] == doc.xpos[token]

@@ -10,6 +10,7 @@ OBJECT_OPENERS = words("the a an your it them him yourself anyone someone anythi
 ADVERBS = words("well together around along up down until again")
 PREPOSITIONS = words("with in into on onto at over")
 ADJECTIVES = words("clean clear close cool dry empty open smooth thin warm wet complete separate lower back")
+WARY = words("careful cautious aware warned mindful wary")
 NO_COMMANDS = words("half such twice once next last first note")
 
 
@@ -34,8 +35,13 @@ def is_mistagged_command(doc: Document, token: int) -> bool:
     if doc.deprel[phrase] in SUBJECTS:
         return before == "" and is_false_subject(doc, phrase)
     adverb_follows = after in ADVERBS or (after.endswith("ly") and doc.upos[token + 1] == "ADV")
-    if before == "":
+    opening = doc.word[doc.sentence_of(token).start : token] if before == "," else [before]
+    if before == "" or (len(opening) == 2 and (opening[0] in OPENERS or opening[0].endswith("ly"))):
         return (adverb_follows and can_command(word)) or opens_verbless(doc, token, adverb_follows)
+    head = doc.head[token]
+    joins_verb = doc.deprel[token] == "conj" and doc.xpos[token] == "NN" and doc.xpos[head] == "VB"
+    if joins_verb and (doc.dependents(token, "obj") or (after in PREPOSITIONS and before == ",")):
+        return True  # "Stow the tent, and wedge clothes around it"
     if not can_command(word):
         return False
     first = doc.sentence_of(token).start
@@ -44,12 +50,22 @@ def is_mistagged_command(doc: Document, token: int) -> bool:
     return before == "then" or plain_verb
 
 
+def is_auxiliary_command(doc: Document, token: int) -> bool:
+    """Commands such as "Be patient" and "Get dressed". "Be careful" only opens a warning."""
+    head = doc.head[token]
+    has_subject = head >= 0 and doc.dependents(head, *SUBJECTS)
+    opens = doc.neighbour(token, -1) in ("", ",", "then", "always")
+    return opens and not has_subject and doc.neighbour(token, 1) not in WARY
+
+
 def is_false_subject(doc: Document, subject: int) -> bool:
     """Whether a "subject" is really a clause of its own: "Greet shoppers, then give them space"."""
     verb = doc.head[subject]
     if doc.xpos[verb] not in ("VB", "VBP") or doc.xpos[doc.sentence_of(subject).start] in ("NNS", "NNPS"):
         return False
-    if verb == subject + 2 and doc.word[subject + 1] == ",":  # "Crouch, jump and land"
+    if (
+        verb == subject + 2 and doc.word[subject + 1] == "," and doc.neighbour(subject, -1) == ""
+    ):  # "Crouch, jump and land"
         return True
     between = range(subject + 1, verb - 1)
     parted = any(doc.word[at] == "," and doc.word[at + 1] in JOINERS for at in between)

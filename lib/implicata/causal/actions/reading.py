@@ -115,6 +115,10 @@ def find_particles(doc: Document, verb: int) -> list[int]:
     """The tokens of "off" in "turn off the tap" and of "back on" in "turn the supply back on"."""
     if doc.lemma[verb] == "make" and doc.neighbour(verb, 1) in ("sure", "certain"):
         return [verb + 1]
+    if (doc.lemma[verb] == "be" and doc.head[verb] == verb + 1) or (
+        doc.lemma[verb] == "avoid" and doc.neighbour(verb, 1).endswith("ing")
+    ):
+        return [verb + 1]  # "be patient" and "avoid touching" mean nothing without it
     found: list[int] = []
     for token in range(verb + 1, min(verb + 12, doc.sentence_of(verb).stop)):
         word = doc.word[token]
@@ -251,5 +255,5 @@ def omits_object(doc: Document, action: Action) -> bool:
     return (
         not checks
         and action.mood is not Mood.MODIFIER
-        and action.lemma not in ("wait", "go", "proceed", "avoid")
+        and action.lemma not in ("wait", "go", "proceed", "avoid", "be")
     )

@@ -16,7 +16,9 @@ def candidate_words(reading: Reading, verbs: frozenset[int]) -> list[int]:
     return [
         token
         for token, (word, upos, mood) in enumerate(zip(doc.word, doc.upos, reading.moods, strict=True))
-        if upos in OPEN_CLASSES and mood not in NEVER_ACTIONS and word[0].isalpha()
+        if (upos in OPEN_CLASSES or mood is Mood.IMPERATIVE)
+        and mood not in NEVER_ACTIONS
+        and word[0].isalpha()
         if upos == "VERB"
         or mood is not Mood.NONE
         or code(word) in verbs
