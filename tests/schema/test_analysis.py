@@ -178,6 +178,18 @@ def test_a_total_that_rose_joins_the_count_that_it_revises():
     assert analysis.attributes["type"].eq("count").sum() == 2
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_total_that_rose_stays_out_of_a_column_that_it_never_meets(seed):
+    texts = {}
+    for number in range(10, 30):
+        update = f"It injured {number + 60} people." if number % 2 else f"The toll rose to {number + 2}."
+        texts[str(number)] = [f"The fire killed {number} people.", update]
+    documents = pd.Series(texts).explode().rename_axis("incident_id").reset_index(name="text")
+    records = implicata.discover_schema(documents, seed=seed).records
+    assert records["people_injured"].notna().tolist() == [False, True] * 10
+    assert records["people_killed"].tolist()[:2] == ["12", "11"]
+
+
 def test_agreement_raises_confidence_and_a_rival_lowers_it(apply, columns):
     def confidence(*texts):
         cells = apply("The fire killed 47 people.", *texts).cells

@@ -72,7 +72,12 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     loose = seen["at_least"] | seen["revised"]
     telling &= (~loose | seen["value_id"].isin(seen.loc[~loose, "value_id"])).to_numpy()
     # The first code of a report agrees with every kind of code in turn, and would tie them all together.
-    kinds = common["context"].where(common["context"].map(is_vague).astype(bool), common["family"])
+    alone = common["context"].map(is_vague).to_numpy(bool)
+    # A revision has no values to tell its column by, and is joined to one by its size afterwards.
+    alone = alone | (
+        2 * np.bincount(contexts, seen["revised"], len(common)) > np.bincount(contexts, minlength=len(common))
+    )
+    kinds = common["context"].where(alone, common["family"])
     families = pd.factorize(seen["type"].map(FAMILIES))[0]
     values = pd.factorize(seen["value_id"])[0]
     groups = pd.factorize(pd.factorize(seen["incident_id"])[0] * len(TYPES) + families)[0]
