@@ -110,6 +110,7 @@ def test_markers_are_kept_beside_the_text():
     "parts",
     [
         ["Sgt. Ann B. Voss spoke at 2 a.m. Friday.", "She left at 3 p.m.", "Nobody followed."],
+        ["An Omaha, Neb. firm made it in Macon, Ga. last year.", "Mix.", "then bake."],
         ["It flew to the U.S.", "The U.S. Navy found it."],
         ['He said "stop."', "Then he ran!"],
     ],

@@ -117,4 +117,5 @@ def _ends_sentence(passage: str, stop: re.Match[str]) -> bool:
         return not following[0].isdigit()
     if word in ABBREVIATIONS or DOTTED.fullmatch(last) or (len(last) == 1 and last.isalpha()):
         return capital and following.title() in OPENERS
-    return True
+    # "an Omaha, Neb. firm": a short capitalised word before a lower-case one is an abbreviation too.
+    return not (following.islower() and last.istitle() and len(last) <= 5 and ", " in before[-8:])
