@@ -47,6 +47,7 @@ def test_any_text_is_exported_and_every_offset_slices_back(tmp_path_factory, tex
             assert text_of[row.doc_id][row.start : row.end] == row.text != ""
     for row in database.evidence.itertuples():
         assert text_of[row.doc_id].startswith(row.sentence, row.sentence_start)
+    assert not database.together.duplicated(["incident_id", "item", "attribute"]).any()
     assert analysis.cells["confidence"].between(0, 1).all()
     assert (analysis.cells.groupby(["incident_id", "attribute"])["rank"].min() == 1).all()
 

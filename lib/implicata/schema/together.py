@@ -21,12 +21,15 @@ def stated_together(cells: pd.DataFrame, values: pd.DataFrame, schema: Schema) -
     ids = true["value_id"].fillna(TYPED_IN).astype("int64")
     true = true.assign(group=true["attribute"].map(groups).astype("str"), value_id=ids, bearer=ids)
     is_name = true["attribute"].isin(people)
+    # A group is about its people, or else about its first column: a town, and not the region beside it.
+    firsts = {groups[name]: name for name in reversed([*people, *groups]) if name in groups}
+    leads = is_name | true["attribute"].isin(firsts.values())
     # What the user put beside a name in the records belongs to that name.
     first_names = true.loc[is_name & (true["rank"] == 1), ITEM].drop_duplicates(ITEM[:2])
-    insisted = true[~is_name & true["status"].isin(BY_USER.values())].drop(columns="bearer")
-    guests = pd.concat([insisted.merge(first_names), _guests(true, values)])
+    insisted = true[~leads & true["status"].isin(BY_USER.values())].drop(columns="bearer")
+    guests = pd.concat([insisted.merge(first_names), _guests(values, true[~leads], true[leads])])
     guests = guests.drop_duplicates([*ITEM, "attribute"])
-    bearers = pd.concat([true[is_name], true[~is_name & (ids >= 0)].merge(guests[ITEM].drop_duplicates())])
+    bearers = pd.concat([true[is_name], true[leads & ~is_name].merge(guests[ITEM].drop_duplicates())])
     table = pd.concat([bearers, guests]).sort_values(
         ["incident_id", "bearer", "group"], kind="stable", ignore_index=True
     )
@@ -34,9 +37,9 @@ def stated_together(cells: pd.DataFrame, values: pd.DataFrame, schema: Schema) -
     return table.assign(item=item)[TOGETHER]
 
 
-def _guests(true: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
-    """The mentions that stand beside a true value, those that most stories repeat first."""
+def _guests(values: pd.DataFrame, cells: pd.DataFrame, bearers: pd.DataFrame) -> pd.DataFrame:
+    """The mentions of these cells' values that stand beside a bearer, the most repeated first."""
     # Two people of different columns may have one age, so an age goes only with the names of its own group.
-    guests = values.merge(true[["attribute", "value_id", "group"]]).merge(true[ITEM].drop_duplicates())
+    guests = values.merge(cells[["attribute", "value_id", "group"]]).merge(bearers[ITEM].drop_duplicates())
     times = guests.groupby(["bearer", "attribute", "value_id"])["story"].transform("nunique")
     return guests.loc[times.sort_values(ascending=False, kind="stable").index]
