@@ -11,7 +11,7 @@ report: env
 	@echo "Open $(OUT)/causal/report.html and $(OUT)/schema/report.html"
 
 test: env
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: env
 	$(BIN)/ruff check .

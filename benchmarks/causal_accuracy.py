@@ -22,8 +22,8 @@ from implicata.causal.combined.fitting import adapt_weights, fit_weights, labell
 from implicata.causal.combined.labels import Example
 from implicata.causal.combined.splits import assign_folds
 from implicata.causal.combined.weights import Weights, save_weights
+from implicata.causal.evaluation.scoring import Gold, total_scores
 from implicata.causal.parameters import CausalParameters
-from implicata.causal.scoring import Gold, total_scores
 
 TEST_FOLD, RESAMPLES = 0, 2000
 DEFAULTS = {name: getattr(CausalParameters(), name) for name in SETTINGS}

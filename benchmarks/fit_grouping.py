@@ -1,4 +1,4 @@
-"""Fit the weights of `implicata.schema.grouping`, or score them on the half that fitting never sees.
+"""Fit the weights of the automatic grouping, or score them on the half that fitting never sees.
 
     python benchmarks/fit_grouping.py fit CORPUS...      prints WEIGHTS and BIAS
     python benchmarks/fit_grouping.py score CORPUS...    prints B-cubed F1 beside two baselines
@@ -20,10 +20,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import cosine_distances
 
 import implicata
-from implicata.schema.grouping import join_groups
-from implicata.schema.likeness import Floats
+from implicata.schema.incidents.grouping import join_groups
+from implicata.schema.incidents.likeness import Floats
+from implicata.schema.incidents.terms import Terms, read_terms
 from implicata.schema.scoring import score_grouping
-from implicata.schema.terms import Terms, read_terms
 
 SMALL_CORPORA = (2, 3, 5, 10) * 6 + (30, 50, 100)  # incidents in each
 # Two forms, a line for each sentence, with its wordings joined by "|".

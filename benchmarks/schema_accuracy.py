@@ -13,11 +13,14 @@ from unittest.mock import patch
 import pandas as pd
 
 import implicata
-from implicata.schema import columns, filling, models, scoring, votes, weights
+from implicata.schema import scoring
 from implicata.schema.analysis import SchemaAnalysis
 from implicata.schema.attributes import Attribute, Schema
-from implicata.schema.contexts import FIRST
-from implicata.schema.counts import IMPLIED, SUM
+from implicata.schema.contexts.extended import FIRST
+from implicata.schema.filling import cells as filling
+from implicata.schema.filling import votes
+from implicata.schema.model import columns, models, weights
+from implicata.schema.values.counts import IMPLIED, SUM
 
 SEEDS = range(5)
 UNCLUSTERED = 30

@@ -17,7 +17,7 @@ from timing import Timing, call, command, duration, header, medians, options, ro
 
 import implicata
 from implicata.causal import granger_tests
-from implicata.schema.sampler import Observations, run_chain
+from implicata.schema.model.sampler import Observations, run_chain
 
 IMPLICATA = Path(sys.executable).with_name("implicata")
 STOCK_PARSE = """

@@ -2,14 +2,13 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import settings
 
 import implicata
-from implicata.causal.graph import Link, Node, StepGraph
+from implicata.causal.graphs.graph import Link, Node, StepGraph
 from implicata.text.parsing import parse
 from implicata.text.tokens import COLUMNS, empty_tokens
 

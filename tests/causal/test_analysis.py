@@ -2,12 +2,14 @@ import pandas as pd
 import pytest
 
 import implicata
-from implicata.causal import comparison, evaluation, plots, score_plots
-from implicata.causal.families import TEST_COLUMNS
+from implicata.causal import plots
+from implicata.causal.evaluation import comparison, score_plots
+from implicata.causal.evaluation import tables as evaluation
+from implicata.causal.paper.families import TEST_COLUMNS
+from implicata.causal.paper.series import series_counts
+from implicata.causal.paper.stationarity import verdict_counts
 from implicata.causal.parameters import METHODS
 from implicata.causal.relations import RELATION_COLUMNS
-from implicata.causal.series import series_counts
-from implicata.causal.stationarity import verdict_counts
 from implicata.workbench.figure_explorer import figure_explorer
 
 SOUP = "Wash the leek. Slice the leek. Melt butter. Add the leek and stir until soft. Pour stock. Serve it."

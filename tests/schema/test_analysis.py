@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import implicata
-from implicata.schema.schema_file import save_schema
+from implicata.schema.exports.schema_file import save_schema
 
 FIRST = "Mary John Susan Peter Laura David Karen James Helen Paul".split()
 LAST = "Miller Carter Hughes Foster Barnes Palmer Turner Fisher Morgan Walsh Bennett Hayes".split()

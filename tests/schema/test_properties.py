@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import implicata
 from implicata.schema import load_schema, read_sqlite, save_schema, write_sqlite, write_workbook
 from implicata.schema.attributes import TYPES
-from implicata.schema.typed_values import read_typed
+from implicata.schema.editing.typed_values import read_typed
 from implicata.workbench import schema_findings
 
 PIECES = (

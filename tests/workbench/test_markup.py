@@ -9,8 +9,8 @@ def test_highlighting_escapes_and_cuts_between_marks():
     stop = text.index("stop")
     found = highlight(text, [(stop, stop + 4, "effect"), (0, 5, "cause")], around=12)
     assert (
-        found
-        == '<mark class="cause">Press</mark> &lt;Enter&gt; … wait then <mark class="effect">stop</mark>. Done. …'
+        found == '<mark class="cause">Press</mark> &lt;Enter&gt; '
+        '… wait then <mark class="effect">stop</mark>. Done. …'
     )
 
 

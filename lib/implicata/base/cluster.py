@@ -28,7 +28,8 @@ def connect(address: str) -> Any:
             _clients[address] = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(
-                f"No Dask scheduler answers at {address}: start one with `dask scheduler`, or leave scheduler empty"
+                f"No Dask scheduler answers at {address}: start one with `dask scheduler`, "
+                "or leave scheduler empty"
             ) from error
     return _clients[address]
 

@@ -6,6 +6,6 @@ __getattr__ = exports(
     __name__,
     CausalAnalysis="analysis",
     CausalParameters="parameters",
-    granger_tests="granger",
+    granger_tests="paper.granger",
     refit="combined.fitting",
 )

@@ -9,19 +9,19 @@ from implicata.base.words import counted
 from implicata.causal import combined
 from implicata.causal.actions import Actions, rule_actions
 from implicata.causal.checks import order_checks
-from implicata.causal.detection import adjust, granger_links
-from implicata.causal.families import FAMILIES, family_tests, untested_documents
+from implicata.causal.evaluation.scoring import Gold, total_scores
 from implicata.causal.flow import flow_relations
-from implicata.causal.graph import StepGraph, needs_table, step_graphs
-from implicata.causal.mentions import find_mentions
+from implicata.causal.graphs.graph import StepGraph, needs_table, step_graphs
+from implicata.causal.paper.detection import adjust, granger_links
+from implicata.causal.paper.families import FAMILIES, family_tests, untested_documents
+from implicata.causal.paper.mentions import find_mentions
+from implicata.causal.paper.patterns import pattern_links
+from implicata.causal.paper.pooled import pooled_tests
+from implicata.causal.paper.series import word_series
+from implicata.causal.paper.stationarity import adf_tests, with_unit_root
+from implicata.causal.paper.steps import split_steps
 from implicata.causal.parameters import METHODS, CausalParameters
-from implicata.causal.patterns import pattern_links
-from implicata.causal.pooled import pooled_tests
 from implicata.causal.relations import concat_links, next_links
-from implicata.causal.scoring import Gold, total_scores
-from implicata.causal.series import word_series
-from implicata.causal.stationarity import adf_tests, with_unit_root
-from implicata.causal.steps import split_steps
 from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import read_gold
 

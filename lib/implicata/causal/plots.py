@@ -9,8 +9,8 @@ import pandas as pd
 
 from implicata.base.style import COLOURS, GREY, figure, shorten
 from implicata.base.words import counted
-from implicata.causal.detection import detected
-from implicata.causal.series import series_label
+from implicata.causal.paper.detection import detected
+from implicata.causal.paper.series import series_label
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,23 +8,33 @@ import pandas as pd
 from implicata.base.cache import cached
 from implicata.base.stages import stage
 from implicata.base.words import counted
-from implicata.schema import clustering, filling, models, scoring, votes
+from implicata.schema import scoring
 from implicata.schema.attributes import Schema
-from implicata.schema.cell_edits import CorrectedCells, correct_cells
-from implicata.schema.contexts import path_contexts
-from implicata.schema.corrections import Correction, Faults, about, outcome_lines, outcomes, read_corrections
-from implicata.schema.database import Database, assemble
-from implicata.schema.edits import edit_schema, regroup
-from implicata.schema.incidents import group_reports
-from implicata.schema.learning import learn_schema
-from implicata.schema.mentions import find_mentions
+from implicata.schema.contexts.extended import path_contexts
+from implicata.schema.contexts.phrases import phrase_contexts
+from implicata.schema.editing.cell_edits import CorrectedCells, correct_cells
+from implicata.schema.editing.corrections import (
+    Correction,
+    Faults,
+    about,
+    outcome_lines,
+    outcomes,
+    read_corrections,
+)
+from implicata.schema.editing.edits import edit_schema, regroup
+from implicata.schema.exports.database import Database, assemble
+from implicata.schema.exports.schema_file import load_schema
+from implicata.schema.filling import cells as filling
+from implicata.schema.filling import votes
+from implicata.schema.filling.together import stated_together
+from implicata.schema.incidents.assignment import group_reports
+from implicata.schema.model import clustering, models
+from implicata.schema.model.learning import learn_schema
+from implicata.schema.model.sampler import Chain, Observations, run_chain
 from implicata.schema.parameters import SchemaParameters
-from implicata.schema.phrases import phrase_contexts
-from implicata.schema.sampler import Chain, Observations, run_chain
-from implicata.schema.schema_file import load_schema
-from implicata.schema.syntax import Syntax
-from implicata.schema.together import stated_together
-from implicata.schema.values import pair_values
+from implicata.schema.values.mentions import find_mentions
+from implicata.schema.values.pairing import pair_values
+from implicata.schema.values.syntax import Syntax
 from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import read_gold
 
@@ -100,7 +110,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def tsg_contexts(self) -> pd.DataFrame:
         """The elementary trees around each value, from a grammar induced on the corpus."""
-        from implicata.schema.grammar import grammar_contexts, known_contexts  # these import Numba
+        from implicata.schema.contexts.grammar import grammar_contexts, known_contexts  # these import Numba
 
         if saved := self.saved_schema:
             known = (context for attribute in saved.attributes for context in attribute.contexts)

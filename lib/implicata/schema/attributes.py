@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from implicata.schema.lexicon import NUMERIC, TYPES
+from implicata.schema.values.lexicon import NUMERIC, TYPES
 
 __all__ = ["NUMERIC", "TYPES", "Attribute", "Schema"]
 

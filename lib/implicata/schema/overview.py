@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from implicata.base.words import counted
-from implicata.schema.contexts import path_contexts
-from implicata.schema.phrases import phrase_contexts
-from implicata.schema.syntax import Syntax
+from implicata.schema.contexts.extended import path_contexts
+from implicata.schema.contexts.phrases import phrase_contexts
+from implicata.schema.values.syntax import Syntax
 
 if TYPE_CHECKING:
     from implicata.schema.analysis import SchemaAnalysis
@@ -47,7 +47,7 @@ def value_types(values: pd.DataFrame) -> pd.DataFrame:
 
 def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -> pd.DataFrame:
     """All three kinds of context for the first `words` of the corpus, with each mention's report."""
-    from implicata.schema.grammar import grammar_contexts  # imports Numba
+    from implicata.schema.contexts.grammar import grammar_contexts  # imports Numba
 
     tokens = analysis.tokens
     if len(tokens) > words:

@@ -19,7 +19,9 @@ def version(model: str) -> str:
     try:
         stanza = metadata.version("stanza")
     except metadata.PackageNotFoundError:
-        raise InputError("Stanza is not installed: run `pip install stanza`, or use `-p parser spacy`") from None
+        raise InputError(
+            "Stanza is not installed: run `pip install stanza`, or use `-p parser spacy`"
+        ) from None
     # Each release of Stanza fixes the version of its packages.
     return f"stanza {stanza}, {folder_version(Path(model)) if _is_folder(model) else model}"
 
@@ -32,7 +34,9 @@ def _is_folder(model: str) -> bool:
 class Parser:
     def __init__(self, model: str) -> None:
         if not _is_folder(model) and not model.replace("-", "_").isidentifier():
-            raise InputError(f"No Stanza model at {model!r}: set parser_model to a folder with a resources.json")
+            raise InputError(
+                f"No Stanza model at {model!r}: set parser_model to a folder with a resources.json"
+            )
         with warnings.catch_warnings(action="ignore"):
             import stanza
 
@@ -46,8 +50,10 @@ class Parser:
                 )
             except Exception as error:
                 raise InputError(
-                    f"Stanza's English model {model!r} cannot be loaded or downloaded ({type(error).__name__}): run "
-                    """`python -c "import stanza; stanza.download('en')"`, or set parser_model to its folder"""
+                    f"Stanza's English model {model!r} cannot be loaded or downloaded "
+                    f"({type(error).__name__}): run "
+                    """`python -c "import stanza; stanza.download('en')"`, """
+                    "or set parser_model to its folder"
                 ) from error
 
     def __call__(self, passages: list[str], *, entities: bool = True) -> list[list[Word]]:

@@ -11,7 +11,7 @@ from implicata.base.words import counted
 from implicata.causal.actions.document import rows_by_document
 from implicata.causal.analysis import CausalAnalysis
 from implicata.causal.exports import export_files, file_stem
-from implicata.causal.graph import StepGraph, ranges
+from implicata.causal.graphs.graph import StepGraph, ranges
 from implicata.text.corpus import page_numbers
 from implicata.workbench import markup
 from implicata.workbench.graph_html import graph_html

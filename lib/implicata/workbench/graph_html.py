@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from markupsafe import Markup, escape
 
 from implicata.base.style import shorten
-from implicata.causal import layout
-from implicata.causal.graph import Link, Node, StepGraph, ranges
+from implicata.causal.graphs import layout
+from implicata.causal.graphs.graph import Link, Node, StepGraph, ranges
 
 LANE, WIDEST_GUTTER = 10, 150  # pixels
 LONGEST_ASIDE, LONGEST_LEAD_IN, LONGEST_TAIL = 160, 200, 400  # characters

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from implicata.base.style import shorten
 from implicata.base.words import counted
-from implicata.schema.database import Database
+from implicata.schema.exports.database import Database
 from implicata.schema.overview import describe_grouping
 from implicata.workbench import markup
 

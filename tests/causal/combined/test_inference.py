@@ -3,7 +3,7 @@ import pytest
 
 import implicata
 from implicata.causal.combined import score_links
-from implicata.causal.scoring import total_scores
+from implicata.causal.evaluation.scoring import total_scores
 
 
 @pytest.fixture(scope="module")

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from implicata.causal.detection import adjust, granger_links
-from implicata.causal.families import EVENT_FAMILIES, family_tests
-from implicata.causal.mentions import find_mentions
-from implicata.causal.patterns import pattern_links
+from implicata.causal.paper.detection import adjust, granger_links
+from implicata.causal.paper.families import EVENT_FAMILIES, family_tests
+from implicata.causal.paper.mentions import find_mentions
+from implicata.causal.paper.patterns import pattern_links
+from implicata.causal.paper.series import word_series
+from implicata.causal.paper.steps import split_steps
 from implicata.causal.relations import concat_links
-from implicata.causal.series import word_series
-from implicata.causal.steps import split_steps
 
 SETTINGS = ("separators", "lag", "object_lag", "alpha", "correction")
 

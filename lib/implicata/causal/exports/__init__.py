@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from implicata.causal.exports.networks import to_dot, to_graphml, to_networkx
 from implicata.causal.exports.pddl import to_pddl
 from implicata.causal.exports.turtle import to_turtle
-from implicata.causal.graph import StepGraph
+from implicata.causal.graphs.graph import StepGraph
 
 __all__ = ["export_files", "file_stem", "to_dot", "to_graphml", "to_networkx", "to_pddl", "to_turtle"]
 

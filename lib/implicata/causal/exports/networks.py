@@ -5,7 +5,7 @@ import re
 
 import networkx as nx
 
-from implicata.causal.graph import ACTION_DETAILS, StepGraph
+from implicata.causal.graphs.graph import ACTION_DETAILS, StepGraph
 
 # XML has no way to write most control characters, and Graphviz stops at some.
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

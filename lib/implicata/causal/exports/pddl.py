@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import networkx as nx
 
-from implicata.causal.graph import Node, StepGraph
+from implicata.causal.graphs.graph import Node, StepGraph
 
 LONGEST_NAME = 40
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from urllib.parse import quote
 
-from implicata.causal.graph import ACTION_DETAILS, StepGraph
+from implicata.causal.graphs.graph import ACTION_DETAILS, StepGraph
 
 NAMESPACE = "urn:implicata:vocabulary#"
 TEXTS = "urn:implicata:text:"

@@ -9,8 +9,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from implicata.causal.analysis import CausalAnalysis
+from implicata.causal.paper.series import series_counts
 from implicata.causal.plots import plot_p_values, plot_series
-from implicata.causal.series import series_counts
 from implicata.workbench.causal_findings import doubt_notes
 from implicata.workbench.controls import Status, control, html, show
 from implicata.workbench.instructions_explorer.picker import OWN_COLUMNS, TextPicker

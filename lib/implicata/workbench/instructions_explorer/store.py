@@ -16,7 +16,7 @@ from filelock import FileLock
 from implicata.base.cache import digest
 from implicata.base.errors import InputError
 from implicata.base.files import replacing
-from implicata.causal.graph import Link
+from implicata.causal.graphs.graph import Link
 from implicata.text.corpus import read_corpus
 from implicata.text.gold import write_gold
 from implicata.text.readers import read_table

@@ -7,8 +7,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from implicata.causal.analysis import CausalAnalysis
-from implicata.causal.graph import LINK_COLUMNS, Link, Node, StepGraph, step_graphs
-from implicata.causal.layout import sentence_of
+from implicata.causal.graphs.graph import LINK_COLUMNS, Link, Node, StepGraph, step_graphs
+from implicata.causal.graphs.layout import sentence_of
 from implicata.workbench import markup
 from implicata.workbench.causal_findings import what_it_needs
 from implicata.workbench.graph_html import graph_html, place

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from implicata.base.style import shorten
 from implicata.base.words import counted
-from implicata.schema.corrections import Correction
-from implicata.schema.lexicon import FAMILIES
+from implicata.schema.editing.corrections import Correction
+from implicata.schema.values.lexicon import FAMILIES
 from implicata.workbench import markup
 from implicata.workbench.controls import Status, html, show
 from implicata.workbench.schema_explorer.session import Session

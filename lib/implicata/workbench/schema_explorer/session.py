@@ -7,8 +7,8 @@ from typing import Any
 
 from implicata.base.errors import InputError
 from implicata.schema.analysis import SchemaAnalysis
-from implicata.schema.corrections import Correction, write_corrections
-from implicata.schema.schema_file import save_schema
+from implicata.schema.editing.corrections import Correction, write_corrections
+from implicata.schema.exports.schema_file import save_schema
 
 SAVED = ("schema.json", "corrections.csv")
 

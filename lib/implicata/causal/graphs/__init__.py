@@ -1,0 +1,1 @@
+"""Each text's links as a graph to query and to draw."""

@@ -1,0 +1,1 @@
+"""The user's corrections to incidents, attributes and cells."""

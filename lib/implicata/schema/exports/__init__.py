@@ -1,0 +1,1 @@
+"""The database as files: schema.json, SQLite and Excel."""

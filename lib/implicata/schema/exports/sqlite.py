@@ -1,0 +1,99 @@
+"""records.sqlite: the records with typed columns, and everything behind them, tied by foreign keys."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.base.files import replacing
+from implicata.schema.exports.database import Database
+
+FORMAT_VERSION = 1  # kept in the file's `PRAGMA user_version`
+INCIDENT = "FOREIGN KEY (incident_id) REFERENCES records (incident_id)"
+ATTRIBUTE = "FOREIGN KEY (attribute) REFERENCES attributes (attribute)"
+REPORT = "FOREIGN KEY (doc_id) REFERENCES reports (doc_id)"
+KEYS = {
+    "records": ["PRIMARY KEY (incident_id)"],
+    "attributes": ["PRIMARY KEY (attribute)"],
+    "contexts": ["PRIMARY KEY (attribute, context)", ATTRIBUTE],
+    "reports": ["PRIMARY KEY (doc_id)", INCIDENT],
+    "cells": ["PRIMARY KEY (incident_id, attribute, rank)", INCIDENT, ATTRIBUTE, REPORT],
+    "evidence": [INCIDENT, ATTRIBUTE, REPORT],
+    "items": ["PRIMARY KEY (incident_id, item)", INCIDENT],
+    "item_values": [
+        "FOREIGN KEY (incident_id, item) REFERENCES items (incident_id, item)",
+        ATTRIBUTE,
+        REPORT,
+    ],
+}
+# By the kind of a column's dtype. A column of numbers in which a correction put words is NUMERIC.
+SQL_TYPES = {"i": "INTEGER", "b": "INTEGER", "f": "REAL"}
+
+
+def write_sqlite(database: Database, path: Path | str) -> None:
+    tables = {
+        "records": database.typed(database.records),
+        "attributes": database.attributes,
+        "contexts": database.contexts,
+        "reports": database.with_sources(database.reports),
+        "cells": database.cells.assign(doc_id=database.cells["doc_id"].replace("", None)),
+        "evidence": database.with_sources(database.evidence),
+        "items": database.typed(database.items),
+        "item_values": database.together,
+    }
+    with replacing(path) as draft:
+        try:
+            with closing(sqlite3.connect(draft)) as connection, connection:
+                # A draft that fails is thrown away, so it needs no journal.
+                connection.executescript(
+                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = ON;"
+                    f"PRAGMA user_version = {FORMAT_VERSION}; BEGIN"
+                )
+                for name, table in tables.items():
+                    _create(connection, name, table)
+                connection.execute("CREATE INDEX evidence_of_cell ON evidence (incident_id, attribute)")
+        except sqlite3.OperationalError as error:
+            raise OSError(f"Cannot write the SQLite database: {error}") from error
+
+
+def read_sqlite(path: Path | str) -> dict[str, pd.DataFrame]:
+    """The tables of a records.sqlite, by name."""
+    try:
+        with closing(sqlite3.connect(Path(path).resolve().as_uri() + "?mode=ro", uri=True)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
+                    "upgrade implicata"
+                )
+            query = "SELECT * FROM {}"
+            return {
+                name: pd.read_sql(query.format(name), connection, dtype_backend="numpy_nullable")
+                for name in KEYS
+            }
+    except (sqlite3.Error, pd.errors.DatabaseError) as error:
+        raise InputError(
+            f"Cannot read {path} ({error}): give the records.sqlite of an earlier run"
+        ) from error
+
+
+def _create(connection: sqlite3.Connection, name: str, table: pd.DataFrame) -> None:
+    columns = [f"{_quoted(str(title))} {_sql_type(column)}" for title, column in table.items()]
+    connection.execute(f"CREATE TABLE {name} (\n  " + ",\n  ".join(columns + KEYS[name]) + "\n)")
+    cells = [column.to_numpy(dtype=object, na_value=None).tolist() for _, column in table.items()]
+    connection.executemany(
+        f"INSERT INTO {name} VALUES ({', '.join('?' * len(cells))})", zip(*cells, strict=True)
+    )
+
+
+def _sql_type(column: pd.Series) -> str:
+    is_mixed = column.dtype == object and any(
+        isinstance(cell, int | float) and cell == cell for cell in column
+    )
+    return "NUMERIC" if is_mixed else SQL_TYPES.get(column.dtype.kind, "TEXT")
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

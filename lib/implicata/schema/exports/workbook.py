@@ -1,0 +1,119 @@
+"""records.xlsx: the records, and a sheet on which to review them, least confident first."""
+
+import io
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+from implicata.base.files import replacing
+from implicata.schema.editing.review import UNEDITED
+from implicata.schema.exports.database import Database
+
+MOST_ROWS = 1_048_575  # Excel's limit, less the header
+WIDEST, SENTENCE_WIDTH = 36, 90
+FIRST_EXCEL_YEAR = 1901  # Excel has no dates before 1900, and miscounts that year
+ANSWERS = ["action", "correction"]
+REVIEW = [*ANSWERS, "confidence", "incident_id", "attribute", "value", "sentence", "other_values", "reports"]
+HOW_TO_REVIEW = (
+    "Choose confirm or clear, or type the right value under correction. "
+    "Save a copy of this file, and run again with -p corrections COPY.xlsx"
+)
+
+
+def review_table(database: Database) -> pd.DataFrame:
+    """Each cell's best answer beside its sentence and its other values, least confident first."""
+    cells, others = database.cells, dict[tuple[str, str], list[str]]()
+    for incident, attribute, value in cells.loc[
+        cells["rank"] > 1, ["incident_id", "attribute", "value"]
+    ].to_numpy():
+        others.setdefault((incident, attribute), []).append(value)
+    best = cells[cells["rank"] == 1].sort_values("confidence", kind="stable")
+    keys = zip(best["incident_id"].tolist(), best["attribute"].tolist(), strict=True)
+    best = best.assign(
+        action="", correction="", other_values=["; ".join(others.get(key, ())) for key in keys]
+    )
+    best["sentence"] = best["sentence"].str.replace(r"\s+", " ", regex=True)
+    table = database.with_sources(best[[*REVIEW, "doc_id", "page"]])
+    return table if table["page"].notna().any() else table.drop(columns="page")
+
+
+def write_workbook(database: Database, path: Path | str, *, corrections: pd.DataFrame | None = None) -> None:
+    """The `corrections` that were applied are listed too, so that a second review adds to the first."""
+    sheets = {
+        "records": _with_dates(database, database.typed(database.records)),
+        "review": review_table(database),
+        "together": _with_dates(database, database.typed(database.items)),
+        "attributes": database.attributes.round(2),
+    }
+    if corrections is not None and len(corrections):
+        sheets["corrections"] = corrections.drop(columns="row")
+    sheets[UNEDITED] = sheets["records"]
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # so that equal runs give equal files
+        for name, table in sheets.items():
+            _write_sheet(book, name, table.head(MOST_ROWS))
+    with replacing(path) as draft:
+        draft.write_bytes(content.getvalue())
+
+
+def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
+    sheet = book.add_worksheet(name)
+    header = book.add_format({"bold": True, "bg_color": "#E5E7EB", "bottom": 1})
+    looks = {"sentence": {"text_wrap": True}} | {
+        answer: {"num_format": "@", "bg_color": "#FFF8E6"} for answer in ANSWERS
+    }
+    for at, (title, column) in enumerate(table.items()):
+        cells = column.to_numpy(dtype=object, na_value=None).tolist()
+        look = looks.get(str(title), {}) if name == "review" else {}
+        width = min(max(len(str(cell)) for cell in [title, *cells[:200]]) + 4, WIDEST)
+        sheet.set_column(
+            at,
+            at,
+            SENTENCE_WIDTH if "text_wrap" in look else width,
+            book.add_format(look | {"valign": "top"}),
+        )
+        _write_text(sheet, 0, at, str(title), header)
+        for row, cell in enumerate(cells, start=1):
+            if isinstance(cell, str):
+                _write_text(sheet, row, at, cell)
+            elif cell is not None:
+                sheet.write(row, at, cell)
+    sheet.freeze_panes(1, 0 if name == "review" else 1)
+    sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    if name == "review" and len(table):
+        menu = {"validate": "list", "source": ["confirm", "clear", "set"], "input_message": HOW_TO_REVIEW}
+        sheet.data_validation(1, 0, len(table), 0, menu)
+        ours = REVIEW.index("value")  # typing over it would be lost
+        refusal = {"validate": "custom", "value": "=FALSE", "error_message": HOW_TO_REVIEW}
+        sheet.data_validation(1, ours, len(table), ours, refusal)
+    if name == UNEDITED:
+        sheet.hide()
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> None:
+    """Write text as text: `write` would make formulas and links of some."""
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter takes this for its own markup
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *look)
+    elif text:
+        sheet.write_string(row, column, text, *look)
+
+
+def _with_dates(database: Database, table: pd.DataFrame) -> pd.DataFrame:
+    """Complete dates become Excel's own. "Friday" and "2009-02" stay as they were stated."""
+    dated = database.attributes.loc[database.attributes["type"] == "date", "attribute"]
+    for name in table.columns.intersection(dated.tolist()):
+        table[name] = pd.Series([_as_date(cell) for cell in table[name]], index=table.index, dtype=object)
+    return table
+
+
+def _as_date(cell: Any) -> Any:
+    try:
+        day = date.fromisoformat(cell)
+    except (TypeError, ValueError):
+        return cell
+    return day if day.year >= FIRST_EXCEL_YEAR else cell

@@ -1,0 +1,1 @@
+"""Fill the cells of a schema from the evidence in the reports."""

@@ -1,0 +1,139 @@
+"""How strongly each mention, and then each value, speaks for an attribute. Learning and filling share it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from implicata.schema.attributes import Attribute
+from implicata.schema.contexts.extended import FIRST, is_vague
+from implicata.schema.model.sampler import Floats, Integers
+from implicata.schema.values.lexicon import FAMILIES
+
+VALUE = ["incident_id", "value_id", "value", "shape", "number"]
+MENTION = [*VALUE, "doc_id", "story", "sentence", "type", "bearer", "revised"]
+UNKNOWN_SHAPE = 0.5  # the weight of a shape that the learning corpus did not have
+REPEATS = 0.5  # the power that a report's total is raised to: saying a thing twice is not twice the proof
+LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
+LEAST_SUPPORT = 0.45  # a value with less is in no cell
+LEAD = 0.5  # the extra weight of a report's first sentence, which fades over the next few
+
+
+class Votes(NamedTuple):
+    """One attribute's weight of each sighting and each mention, and its support for each value."""
+
+    sightings: Floats
+    mentions: Floats
+    support: Floats
+
+
+class Ballot:
+    """The sightings of one family of values, coded as integers.
+
+    A sighting is one context of one mention. The arrays that are named `x_of_y` give y's x.
+    """
+
+    def __init__(self, table: pd.DataFrame, rows: Integers) -> None:
+        self.table, self.rows = table, rows  # all the corpus's sightings, and those of this family
+        seen = table[["context", "words", "mention"]].iloc[rows]
+        self.context_of_sighting, contexts = pd.factorize(seen["context"])
+        self.contexts: dict[str, int] = {context: at for at, context in enumerate(contexts.tolist())}
+        self.mention_of_sighting = pd.factorize(seen["mention"])[0]
+        self.mentions = table[MENTION].iloc[rows[_firsts(self.mention_of_sighting)]]
+        self.value_of_mention = pd.factorize(self.mentions["value_id"])[0]
+        self.values = self.mentions[VALUE].iloc[_firsts(self.value_of_mention)]
+        self.string_of_value = pd.factorize(self.values["value"])[0]
+        self.incident_of_value = pd.factorize(self.values["incident_id"])[0]
+        self.incidents = int(self.incident_of_value.max(initial=-1)) + 1
+        self.shape_of_mention, shapes = pd.factorize(self.mentions["shape"])
+        self.shapes: list[str] = shapes.tolist()
+        self.type_of_mention, types = pd.factorize(self.mentions["type"])
+        self.types: list[str] = types.tolist()
+
+        # A telling is one report's statement of one value. Of the copies of a story, the fullest counts.
+        self.telling_of_mention = (
+            self.mentions.groupby(["value_id", "doc_id"], sort=False).ngroup().to_numpy()
+        )
+        tellings = self.mentions[["value_id", "story"]].iloc[_firsts(self.telling_of_mention)]
+        self.claim_of_telling = tellings.groupby(["value_id", "story"], sort=False).ngroup().to_numpy()
+        self.value_of_claim = self.value_of_mention[_firsts(self.telling_of_mention)][
+            _firsts(self.claim_of_telling)
+        ]
+        self.sentence = self.mentions["sentence"].to_numpy()
+        self.revised = self.mentions["revised"].to_numpy()
+        self.lead = 1 + LEAD / (1 + self.sentence / 2)
+        self.is_vague = np.array([is_vague(context) for context in self.contexts])
+        self.is_first = np.array([context.startswith(FIRST) for context in self.contexts])
+        stories = self.mentions.groupby("incident_id", sort=False)["story"].nunique()
+        self.stories_of_incident = stories.to_numpy()
+
+        words = seen["words"].iloc[_firsts(self.context_of_sighting)].tolist()
+        self.words: dict[str, list[int]] = {}
+        for at, line in enumerate(words):
+            for word in line.split():
+                self.words.setdefault(word, []).append(at)
+
+    def context_weights(self, attribute: Attribute) -> Floats:
+        """A context's own weight if the attribute lists it, and else that of its strongest word."""
+        weights = np.zeros(len(self.contexts))
+        for word, weight in sorted(attribute.words.items(), key=lambda item: item[1]):
+            weights[self.words.get(word, [])] = weight
+        return self._listed(attribute.contexts, weights)
+
+    def _listed(self, listed: dict[str, float], weights: Floats) -> Floats:
+        for context, weight in listed.items():
+            if context in self.contexts:
+                weights[self.contexts[context]] = weight
+        return weights
+
+    def votes(self, attribute: Attribute) -> Votes:
+        unknown = UNKNOWN_SHAPE if attribute.shapes else 1.0
+        fit = np.array([attribute.shapes.get(shape, unknown) for shape in self.shapes])
+        sightings = self.context_weights(attribute)[self.context_of_sighting]
+        if self.is_vague[self.context_of_sighting[sightings > 0]].any():
+            # Coming first says nothing of a value that has a context which is listed as not belonging.
+            foreign = self._listed(attribute.contexts, np.ones(len(self.contexts))) == 0
+            values = self.value_of_mention[self.mention_of_sighting]
+            explained = np.bincount(values, foreign[self.context_of_sighting])[values] > 0
+            sightings[explained & self.is_vague[self.context_of_sighting]] = 0.0
+        doubts = self._listed(attribute.doubts, np.zeros(len(self.contexts)))[self.context_of_sighting]
+        mentions = largest(self.mention_of_sighting, sightings) * fit[self.shape_of_mention]
+        mentions *= 1 - largest(self.mention_of_sighting, doubts)
+        mentions[mentions < LEAST_WEIGHT] = 0.0
+        return Votes(sightings, mentions, self.support(mentions))
+
+    def support(self, weights: Floats) -> Floats:
+        """Add up the mentions of each value, each story once."""
+        tellings = np.bincount(self.telling_of_mention, (weights * self.lead) ** (1 / REPEATS)) ** REPEATS
+        return np.bincount(self.value_of_claim, largest(self.claim_of_telling, tellings))
+
+    def stories(self, weights: Floats) -> Floats:
+        """How many stories have a mention of each value with any weight."""
+        tellings = np.bincount(self.telling_of_mention, weights)
+        return np.bincount(self.value_of_claim, np.bincount(self.claim_of_telling, tellings) > 0)
+
+    def winners(self, support: Floats) -> Integers:
+        """Each incident's best value, the first stated of equals, or -1 where none has enough support."""
+        held = np.flatnonzero(support >= LEAST_SUPPORT)
+        held = held[np.argsort(-support[held], kind="stable")][::-1]
+        best = np.full(self.incidents, -1)
+        best[self.incident_of_value[held]] = held
+        return best
+
+
+def ballots(seen: pd.DataFrame) -> dict[str, Ballot]:
+    """One ballot for each family of values in the corpus."""
+    rows = seen.groupby(seen["type"].map(FAMILIES)).indices
+    return {str(name): Ballot(seen, np.asarray(rows[name])) for name in sorted(rows)}
+
+
+def largest(groups: Integers, amounts: Floats, size: int = 0) -> Floats:
+    """The largest amount in each group, at least 0."""
+    result = np.zeros(size or groups.max(initial=-1) + 1)
+    np.maximum.at(result, groups, amounts)
+    return result
+
+
+def _firsts(codes: Integers) -> Integers:
+    """Where each code first occurs, for codes that are numbered in that order."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))

@@ -1,0 +1,1 @@
+"""Which reports tell of the same incident, and which are copies of one story."""

@@ -1,0 +1,104 @@
+"""Say which incident each report is about: by a column, a subfolder, a pattern or similarity."""
+
+import re
+from collections import Counter
+
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.schema.incidents.grouping import similar_reports
+from implicata.schema.incidents.stories import find_stories
+
+# What to tell someone who asks for a method that has nothing to go by.
+MISSING = {
+    "column": "no report has an incident id; name the column with -p incident_column NAME",
+    "folder": "no report lies in a subfolder; put the reports of each incident in a folder of their own",
+    "pattern": "no pattern is given; add -p incident_pattern REGEX",
+}
+
+
+def group_reports(
+    documents: pd.DataFrame,
+    tokens: pd.DataFrame,
+    mentions: pd.DataFrame,
+    *,
+    method: str = "auto",
+    pattern: str = "",
+) -> pd.DataFrame:
+    """One row a report: `doc_id`, `incident_id`, `story` and `grouped_by`.
+
+    A report that the method says nothing about (a blank id, no match) is an incident of its own, named
+    after the report, and its `grouped_by` is "none". Copies of one text share a `story`.
+    """
+    doc_ids = documents["doc_id"].tolist()
+    given = {"column": _labels(documents, "incident_id"), "folder": _labels(documents, "folder")}
+    if method == "auto":
+        method = _choose_method(given["column"], given["folder"], pattern)
+    if method == "pattern" and pattern:
+        labels = matched_labels(documents["text"].tolist(), pattern)
+        if not any(labels):
+            raise InputError(
+                f"incident_pattern {pattern!r} matches no report: mend it (capitals count), or leave it out."
+            )
+    elif method == "similarity":
+        labels = similar_reports(doc_ids, tokens, mentions)
+    elif method == "none":
+        labels = [""] * len(doc_ids)
+    elif any(given.get(method, ())):
+        labels = given[method]
+    else:
+        raise InputError(f"grouping is {method!r}, but {MISSING[method]}.")
+    taken = set(labels)
+    incidents = pd.DataFrame(
+        {
+            "doc_id": doc_ids,
+            "incident_id": [label or unused_id(d, taken) for d, label in zip(doc_ids, labels, strict=True)],
+            "grouped_by": [method if label else "none" for label in labels],
+        },
+        dtype="str",
+    )
+    incidents.insert(2, "story", pd.array(find_stories(incidents, tokens), dtype="str"))
+    return incidents
+
+
+def matched_labels(texts: list[str], pattern: str) -> list[str]:
+    """Each text's commonest match (its groups, if the pattern has any), or "" where there is none.
+
+    The commonest, because a report may recall an earlier incident before it names its own.
+    """
+    try:
+        expression = re.compile(pattern)
+    except re.error as error:
+        raise InputError(f"incident_pattern {pattern!r} is not a regular expression: {error}.") from None
+    spelling: dict[str, str] = {}
+    labels = []
+    for text in texts:
+        found: Counter[str] = Counter()
+        for match in expression.finditer(text):
+            if label := " ".join(" ".join(match.groups("") or [match[0]]).split()):
+                found[spelling.setdefault(label.casefold(), label)] += 1
+        labels.append(found.most_common(1)[0][0] if found else "")
+    return labels
+
+
+def unused_id(name: str, taken: set[str]) -> str:
+    """Claim `name` for a new incident, with a suffix if another incident already has it."""
+    while name in taken:
+        name += " (alone)"
+    taken.add(name)
+    return name
+
+
+def _labels(documents: pd.DataFrame, column: str) -> list[str]:
+    if column not in documents:
+        return [""] * len(documents)
+    return [str(label).strip() for label in documents[column].fillna("")]
+
+
+def _choose_method(ids: list[str], folders: list[str], pattern: str) -> str:
+    if pattern:
+        return "pattern"
+    if any(ids):
+        return "column"
+    # One subfolder that holds everything, as an unpacked archive leaves it, tells nothing apart.
+    return "folder" if len(set(folders) - {""}) > 1 else "similarity"

@@ -1,0 +1,1 @@
+"""Cluster contexts into attributes by Gibbs sampling, then weigh, rank and name them."""

@@ -1,0 +1,1 @@
+"""Find the numbers, dates, codes and names in reports, typed and normalised."""

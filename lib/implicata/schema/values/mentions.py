@@ -1,0 +1,98 @@
+"""Every mention of a value in a corpus, typed and normalised."""
+
+import numpy as np
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.schema.values.counts import IMPLIED, SUM, implied_counts
+from implicata.schema.values.dates import publication_dates
+from implicata.schema.values.hosts import Hosts, follows_change
+from implicata.schema.values.lexicon import PERSON_NOUNS
+from implicata.schema.values.names import name_spans, usual_types
+from implicata.schema.values.numerals import numeral_spans
+from implicata.schema.values.syntax import Reading, Span, Syntax
+
+LOWER_BOUNDS = (["at", "least"], ["more", "than"])
+DATE_COLUMNS = ("published", "publication_date", "published_at", "date_published", "pub_date", "date")
+
+
+def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str = "") -> pd.DataFrame:
+    """One row a mention: where it stands, its `type`, `value` and `shape`, and the mention it stands beside.
+
+    `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
+    beside (the name next to an age, the town before a region), or -1. `published` is the report's date
+    as a day number, or 0. `at_least` marks a figure that is only a lower bound, and `revised` a
+    count that replaces an earlier one.
+    """
+    doc_ids = syntax.columns["doc_id"]
+    reports = documents.set_index("doc_id").loc[doc_ids.distinct]
+    texts = reports["text"].tolist()
+    published = publication_dates(_date_cells(reports, date_column))
+    if date_column and len(reports) and not any(published):
+        raise InputError(f"date_column is {date_column!r}, which holds no complete date: name another column")
+    numerals = list(numeral_spans(syntax, texts, published))
+    names = usual_types(list(name_spans(syntax, texts, numerals)))
+    spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
+
+    hosts = list(map(Hosts(syntax, spans).of, spans))
+    spans = [
+        _with_evidence(syntax, span, spans[host] if host >= 0 else None)
+        for span, host in zip(spans, hosts, strict=True)
+    ]
+
+    readings = pd.DataFrame([span.reading for span in spans], columns=list(Reading._fields))
+    first, last = (np.array([span[side] for span in spans], dtype=np.int64) for side in (0, 1))
+    owners = doc_ids.codes[first].tolist()
+    opens = np.flatnonzero(np.diff(syntax.sentences, prepend=-1))
+    closes = np.append(opens[1:], len(syntax.sentences)) - 1
+    table = pd.DataFrame(
+        {
+            "mention": np.arange(len(spans)),
+            "doc_id": [doc_ids.distinct[owner] for owner in owners],
+            "sentence": syntax.tokens["sentence"].to_numpy()[first],
+            "text": [texts[at][r.start : r.end] for at, (_, _, r) in zip(owners, spans, strict=True)],
+            **{name: readings[name] for name in Reading._fields},
+            "first": first,
+            "last": last,
+            "head": [_head(syntax, span) for span in spans],
+            "host": hosts,
+            "at_least": [syntax.lower[max(row - 2, 0) : row] in LOWER_BOUNDS for row in first.tolist()],
+            "revised": [
+                span.reading.type == "count" and follows_change(syntax, span.first) for span in spans
+            ],
+            "published": np.array([day.toordinal() if day else 0 for day in published])[owners],
+            "sentence_start": np.asarray(syntax.start)[opens[syntax.sentences[first]]],
+            "sentence_end": np.asarray(syntax.end)[closes[syntax.sentences[last]]],
+        }
+    )
+    kinds = dict.fromkeys(("doc_id", "text", "type", "value", "shape"), "str") | {
+        "number": "float64",
+        "at_least": "bool",
+        "revised": "bool",
+    }
+    return table.astype(dict.fromkeys(table, "int64") | kinds)
+
+
+def _date_cells(reports: pd.DataFrame, column: str) -> list[object]:
+    by_name = {str(name).casefold(): name for name in reports}
+    if column and column.casefold() not in by_name:
+        raise InputError(
+            f"date_column is {column!r}, but the input's columns are {', '.join(reports)}: name one"
+        )
+    found = next((name for name in (column.casefold(), *DATE_COLUMNS) if name in by_name), None)
+    return [""] * len(reports) if found is None else list(reports[by_name[found]])
+
+
+def _with_evidence(syntax: Syntax, span: Span, host: Span | None) -> Span:
+    """Widen the characters that show a value: "Siemens 350" and "40 crates" say more than a numeral."""
+    first, last, reading = span
+    if reading.type == "code" and host:
+        return Span(first, last, reading._replace(start=host.reading.start))
+    counts_next = reading.type == "count" and syntax.head[last] == last + 1 and syntax.xpos[last + 1] == "NNS"
+    if counts_next and syntax.lemma[last + 1] not in PERSON_NOUNS and reading.shape not in (IMPLIED, SUM):
+        return Span(first, last, reading._replace(end=syntax.end[last + 1]))
+    return span
+
+
+def _head(syntax: Syntax, span: Span) -> int:
+    return span.first if span.first == span.last else syntax.span_head(span.first, span.last)

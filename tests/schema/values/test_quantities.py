@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from implicata.schema.values.dates import date_at, time_at
+from implicata.schema.values.quantities import code_at, quantity_at, read_number
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("49", 49),
+        ("forty-nine", 49),
+        ("Twenty eight", 28),
+        ("1,000", 1000),
+        ("1.5 million", 1_500_000),
+        ("a dozen", 12),
+        ("half a dozen", 6),
+        ("two dozen", 24),
+        ("one hundred and five", 105),
+        ("two hundred thousand", 200_000),
+        ("several", None),
+        ("12 cars", None),
+    ],
+)
+def test_numbers(text, number):
+    assert read_number(text) == number
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        ("22-year-old", "age", "22"),
+        ("forty years old", "age", "40"),
+        ("$6.1M", "money", "6100000 USD"),
+        ("£250,000", "money", "250000 GBP"),
+        ("3 million euros", "money", "3000000 EUR"),
+        ("12.5 per cent", "percent", "12.5"),
+        ("5,500 feet", "measure", "5500 ft"),
+        ("30 miles per hour", "measure", "30 mph"),
+        ("-5 °C", "measure", "-5 °C"),
+    ],
+)
+def test_quantities_are_typed_and_normalised(text, kind, value):
+    reading = quantity_at(f"{text} in all", 0)
+    assert (reading.type, reading.value, reading.end) == (kind, value, len(text))
+
+
+@pytest.mark.parametrize("text", ["A320", "737-800", "N47BA", "G-ABCD", "1:20-cv-01234", "(555) 010-1234"])
+def test_a_code_is_read_whole(text):
+    assert code_at(f"{text}, which", 0).value == text
+
+
+@pytest.mark.parametrize("text", ["43rd", "1990s", "4-door", "1/2", "co-owner"])
+def test_words_with_digits_are_no_codes(text):
+    assert code_at(text, 0) is None
+
+
+@given(st.text("0123456789,.-$:/ amdozenhundr²٣", min_size=1, max_size=30))
+def test_any_text_gives_a_reading_or_none(text):
+    for read in (quantity_at, code_at, date_at, time_at):
+        reading = read(text, 0)
+        assert reading is None or 0 < reading.end <= len(text)
