@@ -64,7 +64,8 @@ def train(folder):
 
     run(
         tokenizer, "tokenize", "--lang en --steps 80 --eval_steps 80 --lr0 0.02 --max_seqlen 60 "
-        "--batch_size 16 --hidden_dim 16 --emb_dim 16 --dropout 0 --unit_dropout 0 --tok_noise 0 --no-hierarchical",
+        "--batch_size 16 --hidden_dim 16 --emb_dim 16 --dropout 0 --unit_dropout 0 "
+        "--tok_noise 0 --no-hierarchical",
         txt_file=text, label_file=labels, dev_txt_file=text, dev_label_file=labels,
         dev_conll_gold=conllu, conll_file=work / "tokens.conllu", mwt_json_file=work / "mwt.json",
     )  # fmt: skip
