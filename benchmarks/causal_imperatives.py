@@ -1,18 +1,21 @@
 """Count the imperatives that the shipped model finds in how-to guides of domains that it was not fitted on.
 
-    python benchmarks/causal_imperatives.py
+    python benchmarks/causal_imperatives.py [GUIDES]
 
-The guides in howto.txt are model-written and model-labelled: a star marks each command that is not negated.
+The guides are model-written and model-labelled: a star marks each command that is not negated. The rules
+were tuned on howto.txt; the default, howto_unseen.txt, is for measuring only.
 """
 
 import re
+import sys
 from pathlib import Path
 
 import pandas as pd
 
 import implicata
 
-guides = Path(__file__).with_name("howto.txt").read_text(encoding="utf-8").split("====\n")
+path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("howto_unseen.txt")
+guides = path.read_text(encoding="utf-8").split("====\n")
 texts = {str(number): guide.replace("*", "") for number, guide in enumerate(guides)}
 analysis = implicata.discover_relations(pd.DataFrame({"doc_id": list(texts), "text": list(texts.values())}))
 actions = set(zip(analysis.events["doc_id"], analysis.events["start"], strict=True))
