@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import implicata
+from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.exports.schema_file import save_schema
 
 FIRST = "Mary John Susan Peter Laura David Karen James Helen Paul".split()
@@ -223,6 +224,35 @@ def test_a_record_never_pairs_a_name_with_anothers_age(apply, columns):
         "Crews rescued John Hughes from the roof.",
     ).records.iloc[0]
     assert (record[columns["saved"]], record[columns["saved_age"]]) == ("Mary Carter", "31")
+
+
+def test_an_age_beside_a_name_elsewhere_goes_to_no_other_name(apply, columns):
+    analysis = apply(
+        "Crews rescued John Hughes from the roof. A 40-year-old man was rescued. Peter Walsh, 40, sang."
+    )
+    assert cell(analysis, columns["saved"]) == [("John Hughes", "best")]
+    assert cell(analysis, columns["saved_age"]) == []
+
+
+def test_a_count_of_none_needs_a_wording_of_the_column(tmp_path):
+    hurt = Attribute("hurt", "count", {"[N] survivor": 0.7}, words={"survivor": 0.4, "injure>": 0.6})
+    save_schema(Schema((hurt,)), tmp_path / "schema.json")
+    texts = ["There were no survivors.", "There were 12 survivors.", "No survivors were injured."]
+    documents = pd.DataFrame({"doc_id": list("abc"), "incident_id": list("abc"), "text": texts})
+    records = implicata.discover_schema(documents, schema=tmp_path / "schema.json").records
+    assert records["hurt"].fillna("").tolist() == ["", "12", "0"]
+
+
+def test_a_saved_schema_keeps_the_nouns_learned_for_people(tmp_path):
+    documents = fires(20, 3)[0]
+    documents["text"] = documents["text"].mask(
+        documents.index % 3 == 0, documents["text"].str.replace("people", "tenants")
+    )
+    schema = implicata.discover_schema(documents).schema
+    assert schema.person_nouns == ("tenant",)
+    save_schema(schema, tmp_path / "schema.json")
+    new = pd.DataFrame({"doc_id": ["a"], "text": ["The fire injured a tenant."]})
+    assert implicata.discover_schema(new, schema=tmp_path / "schema.json").cells["value"].tolist() == ["1"]
 
 
 def test_an_age_without_a_name_is_given_to_neither_of_two_people(apply, columns):

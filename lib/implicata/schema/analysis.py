@@ -34,6 +34,7 @@ from implicata.schema.model.sampler import Chain, Observations, run_chain
 from implicata.schema.parameters import SchemaParameters
 from implicata.schema.values.mentions import find_mentions
 from implicata.schema.values.pairing import pair_values
+from implicata.schema.values.people import learn_person_nouns
 from implicata.schema.values.syntax import Syntax
 from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import read_gold
@@ -85,7 +86,9 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
 
     @stage
     def syntax(self) -> Syntax:
-        return Syntax(self.tokens)
+        """The tokens, with the nouns for people that the corpus or a saved schema gives."""
+        syntax, saved = Syntax(self.tokens), self.saved_schema
+        return syntax.with_person_nouns(saved.person_nouns if saved else learn_person_nouns(syntax))
 
     @stage
     def mentions(self) -> pd.DataFrame:

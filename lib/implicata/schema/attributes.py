@@ -51,6 +51,7 @@ class Schema:
     contexts: str = "path"
     model: str = "extended"
     edits: tuple[str, ...] = ()  # the renames, merges and drops that it has had, so that none is made twice
+    person_nouns: tuple[str, ...] = ()  # the corpus's own nouns that its contexts write as "people"
 
 
 def _larger(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:

@@ -54,7 +54,7 @@ def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -
         later = tokens[["doc_id", "sentence"]].iloc[words:]
         tokens = tokens.iloc[: words + int((later == later.iloc[0]).all(axis=1).sum())]  # whole sentences
     mentions, values = (table[table["last"] < len(tokens)] for table in (analysis.mentions, analysis.values))
-    syntax = Syntax(tokens)
+    syntax = Syntax(tokens).with_person_nouns(analysis.syntax.person_nouns)
     tables = (
         phrase_contexts(syntax, mentions),
         path_contexts(syntax, values),

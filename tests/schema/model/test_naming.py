@@ -8,6 +8,7 @@ from implicata.schema.model.naming import column_names
 from implicata.schema.values.syntax import Syntax
 
 WORDS = "crates/NNS/2/nsubj/crate stolen/VBN/0/root/steal from/IN/4/case permit/NN/2/obl"
+AGENTS = "owners/NNS/2/nsubj/owner own/VBP/0/root and/CC/4/cc regulate/VBP/2/conj"
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def names(frozen):
             Column(Attribute("", kind, {}), [context], winners, winners, winners >= 0, 1.0, {}, "99")
             for kind, context, _ in columns
         ]
-        return column_names(made, clusters, Syntax(frozen(WORDS)))
+        return column_names(made, clusters, Syntax(frozen(WORDS, AGENTS)))
 
     return names
 
@@ -43,3 +44,8 @@ def test_a_name_comes_from_the_contexts(names, column, name):
 def test_names_are_distinct_and_never_a_key(names):
     assert names(("count", "[N]", ""), ("count", "all [N]", "")) == ["number", "number_2"]
     assert "item" not in names(("name", "item : [NAME]", "item"))
+
+
+def test_who_does_a_thing_is_named_by_the_agent_noun(names):
+    assert names(("organisation", "[NAME] regulate", "<regulate")) == ["regulator"]
+    assert names(("person", "[NAME] own", "<own")) == ["owner_name"]

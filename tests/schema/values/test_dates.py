@@ -35,6 +35,7 @@ def test_what_is_no_date(text):
         ("Tuesday", "Tuesday", "2021-01-05"),
         ("yesterday", None, "2021-01-04"),
         ("last night", None, "2021-01-04"),
+        ("last\nnight", None, "2021-01-04"),
         ("two days ago", None, "2021-01-03"),
         ("Dec. 28", "December 28", "2020-12-28"),
         ("3rd January", "January 3", "2021-01-03"),

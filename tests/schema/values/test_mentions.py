@@ -172,3 +172,19 @@ def test_an_article_tells_a_maker_from_a_label(read):
     )
     assert typed(values) == [("code", "66"), ("organisation", "Siemens"), ("code", "350")]
     assert values["text"].tolist() == ["66", "Siemens", "Siemens 350"]
+
+
+@pytest.mark.parametrize(
+    ("when", "resolved"),
+    [
+        ("Two/CD/2/nummod days/NNS/3/obl/day ago/RB/5/advmod", ["2021-01-03"]),
+        ("A/DT/2/det day/NN/3/obl ago/RB/5/advmod", ["2021-01-04"]),
+        ("Twenty-one/CD/2/nummod days/NNS/3/obl/day ago/RB/5/advmod", ["2020-12-15"]),
+        ("Late/RB/3/advmod last/JJ/3/amod night/NN/5/obl", ["2021-01-04"]),
+        ("Two/CD/2/nummod years/NNS/3/obl/year ago/RB/5/advmod", []),
+    ],
+)
+def test_a_time_ago_is_a_date_or_nothing_and_never_a_duration(read, when, resolved):
+    sentence = f"{when} it/PRP/5/nsubj sank/VBD/0/root/sink"
+    assert typed(read(sentence)[1]) == []
+    assert typed(read(sentence, published="2021-01-05")[1]) == [("date", day) for day in resolved]

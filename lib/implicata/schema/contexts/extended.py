@@ -13,7 +13,7 @@ from implicata.schema.contexts.neighbours import MAKER, TOWN, neighbours
 from implicata.schema.contexts.paths import MODIFIERS, OTHER_VALUE, SUBJECTS, Path, Paths
 from implicata.schema.values.counts import IMPLIED, SUM
 from implicata.schema.values.fields import find_fields
-from implicata.schema.values.lexicon import DIMENSIONS, NAME_TYPES, NOBODY, mask
+from implicata.schema.values.lexicon import DIMENSIONS, NAME_TYPES, NOBODY, PERSON_NOUNS, mask
 from implicata.schema.values.syntax import Syntax
 
 REGION = "(after-town)"
@@ -152,6 +152,9 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
     syntax, head = walk.syntax, mention.head
     noun = syntax.head[head] if syntax.deprel[head] in MODIFIERS else head
     counted = walk.noun(noun) if syntax.upos[noun] in ("NOUN", "PROPN", "ADJ") else OTHER_VALUE
+    denied = mention.number == 0
+    if denied and counted == "people" and syntax.lemma[noun] not in PERSON_NOUNS:
+        counted = syntax.lemma[noun]  # "no tenants" does not say that there were no people
     phrase, words = (
         ("[N]", "") if counted == OTHER_VALUE or counted in NOBODY else (f"[N] {counted}", counted)
     )
@@ -165,6 +168,10 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
             paths.append((f"{phrase} {place}", f"{words} {syntax.lemma[child]}"))
     if syntax.lower[mention.first - 1] == "all":
         paths.append((f"all {phrase}", ""))
+    if denied:
+        # "No buyers" is not the 0 of "refunded 12 buyers", so a denial is seen in its whole wording alone.
+        yield from paths or [(f"{phrase} (none)", words)]
+        return
     # Things are counted with many verbs, and a verb counts many things, so each is a context by itself too.
     if words and words != "people":
         paths += [*islice(walk.of(noun, f"[N] {OTHER_VALUE}"), 1), (phrase, words)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from implicata.schema.values.lexicon import NEGATIONS, PERSON_NOUNS, RELATIVE_PRONOUNS
+from implicata.schema.values.lexicon import NEGATIONS, RELATIVE_PRONOUNS
 from implicata.schema.values.syntax import Syntax
 
 Path = tuple[str, str]  # the phrase, and its words with a space before each
@@ -34,7 +34,7 @@ class Paths:
 
     def noun(self, row: int) -> str:
         lemma = self.syntax.lemma[row]
-        return OTHER_VALUE if self.types[row] else "people" if lemma in PERSON_NOUNS else lemma
+        return OTHER_VALUE if self.types[row] else "people" if lemma in self.syntax.person_nouns else lemma
 
     def doing(self, noun: str) -> str:
         """The word of the verb that an agent noun is made from: "<own" for "owner"."""

@@ -60,9 +60,18 @@ def _evidence(attribute: Attribute, ballot: Ballot) -> pd.DataFrame:
     first = ballot.is_first[ballot.context_of_sighting[rows]]
     rows = rows[np.lexsort((-votes.sightings[rows], first, ballot.mention_of_sighting[rows]))]
     rows = rows[np.flatnonzero(np.diff(ballot.mention_of_sighting[rows], prepend=-1))]
-    return ballot.table.iloc[ballot.rows[rows]].assign(
+    evidence = ballot.table.iloc[ballot.rows[rows]].assign(
         attribute=attribute.name, weight=weights[rows].round(3), support=support[rows].round(6)
     )
+    return _with_bearers(evidence, ballot.mentions) if attribute.type == "age" else evidence
+
+
+def _with_bearers(evidence: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+    """Take "the 31-year-old" for Ann if the incident has "Ann, 31", even where that is no evidence here."""
+    named = mentions[mentions["bearer"] >= 0].drop_duplicates("value_id").set_index("value_id")["bearer"]
+    placed = evidence["value_id"].isin(evidence.loc[evidence["bearer"] >= 0, "value_id"])
+    elsewhere = named.reindex(evidence["value_id"], fill_value=-1).to_numpy()
+    return evidence.assign(bearer=np.where(placed, evidence["bearer"], elsewhere))
 
 
 def fill_cells(evidence: pd.DataFrame, schema: Schema) -> pd.DataFrame:

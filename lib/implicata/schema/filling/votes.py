@@ -16,6 +16,7 @@ UNKNOWN_SHAPE = 0.5  # the weight of a shape that the learning corpus did not ha
 REPEATS = 0.5  # the power that a report's total is raised to: saying a thing twice is not twice the proof
 LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
 LEAST_SUPPORT = 0.45  # a value with less is in no cell
+OWN_WORDING = 0.5  # a count of none is evidence only in a context that weighs this much
 LEAD = 0.5  # the extra weight of a report's first sentence, which fades over the next few
 
 
@@ -61,6 +62,7 @@ class Ballot:
         ]
         self.sentence = self.mentions["sentence"].to_numpy()
         self.revised = self.mentions["revised"].to_numpy()
+        self.denies = ((self.mentions["type"] == "count") & (self.mentions["number"] == 0)).to_numpy()
         self.lead = 1 + LEAD / (1 + self.sentence / 2)
         self.is_vague = np.array([is_vague(context) for context in self.contexts])
         self.is_first = np.array([context.startswith(FIRST) for context in self.contexts])
@@ -90,6 +92,7 @@ class Ballot:
         unknown = UNKNOWN_SHAPE if attribute.shapes else 1.0
         fit = np.array([attribute.shapes.get(shape, unknown) for shape in self.shapes])
         sightings = self.context_weights(attribute)[self.context_of_sighting]
+        sightings[self.denies[self.mention_of_sighting] & (sightings < OWN_WORDING)] = 0.0
         if self.is_vague[self.context_of_sighting[sightings > 0]].any():
             # Coming first says nothing of a value that has a context which is listed as not belonging.
             foreign = self._listed(attribute.contexts, np.ones(len(self.contexts))) == 0

@@ -10,7 +10,7 @@ from implicata.schema.attributes import Schema
 from implicata.schema.filling.votes import LEAST_SUPPORT, Ballot
 from implicata.schema.model.columns import Column, choose_columns
 from implicata.schema.model.naming import column_names
-from implicata.schema.values.lexicon import FAMILIES
+from implicata.schema.values.lexicon import FAMILIES, PERSON_NOUNS
 from implicata.schema.values.syntax import Syntax
 
 NOISE = "noise"
@@ -52,7 +52,8 @@ def learn_schema(
     order = sorted(range(len(columns)), key=lambda at: (leaders.index(leaders[at]), leaders[at] != at))
     owners = {context: names[at] for at, column in enumerate(columns) for context in column.contexts}
     table = clusters.assign(attribute=clusters["context"].map(owners).fillna(NOISE).astype("str"))
-    return Schema(tuple(attributes[at] for at in order), contexts, model), table
+    nouns = tuple(sorted(syntax.person_nouns - PERSON_NOUNS))
+    return Schema(tuple(attributes[at] for at in order), contexts, model, person_nouns=nouns), table
 
 
 def _has_several(column: Column, ballots: dict[str, Ballot]) -> bool:

@@ -51,6 +51,13 @@ class Vocabulary:
         regular = f"{lemma.removesuffix('e')}ed" if self.tag(lemma) == "VERB" else lemma
         return self.participles.get(lemma, regular)
 
+    def agent(self, verb: str) -> str:
+        """The noun for one who does this, if the corpus has it or it is regular: "owner", "regulator"."""
+        stem = verb.removesuffix("e")
+        nouns = (f"{stem}er", f"{stem}or", f"{verb}{verb[-1:]}er")
+        regular = f"{stem}or" if verb.endswith(("erate", "ulate", "igate")) else ""
+        return next((noun for noun in nouns if self.tag(noun) == "NOUN"), regular)
+
     def tag(self, lemma: str) -> str:
         return self.tags[self.counts[self.codes[lemma]].sum(0).argmax()] if self.codes[lemma] else ""
 
@@ -141,6 +148,9 @@ def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vo
     tag = "VERB" if word[0] == "<" or word[-1] == ">" else vocabulary.tag(lemma)
     if tag == "VERB":
         past = vocabulary.participle(lemma)
+        acts = word[0] == "<" and kind in ("person", "organisation") and not negation
+        if acts and (agent := vocabulary.agent(lemma)):
+            return f"{agent} name" if kind == "person" else agent
         if word[0] == "<" and kind != "count":
             link = {"person": "who", "age": "of person who"}.get(kind, "that")
             return f"{thing} {link} {negation}{vocabulary.pasts.get(lemma, past)}"

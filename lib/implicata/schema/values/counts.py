@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from implicata.schema.values.lexicon import NOBODY, PERSON_NOUNS
+from implicata.schema.values.lexicon import NOBODY
 from implicata.schema.values.quantities import numeric
 from implicata.schema.values.syntax import Span, Syntax
 
@@ -29,7 +29,7 @@ def implied_counts(syntax: Syntax, numerals: list[Span]) -> Iterator[Span]:
     is_argument = syntax.columns["deprel"].where(ARGUMENTS.__contains__)
     listed: set[int] = set()
     for row in np.flatnonzero(
-        syntax.columns["lemma"].where(PERSON_NOUNS.__contains__) & is_argument
+        syntax.columns["lemma"].where(syntax.person_nouns.__contains__) & is_argument
     ).tolist():
         if row in listed:
             continue
@@ -52,7 +52,7 @@ def _opens_headline(syntax: Syntax, row: int) -> bool:
 
 
 def _is_countable(syntax: Syntax, noun: int) -> bool:
-    return syntax.xpos[noun] == "NNS" or syntax.lemma[noun] in PERSON_NOUNS
+    return syntax.xpos[noun] == "NNS" or syntax.lemma[noun] in syntax.person_nouns
 
 
 def _modifies_noun(syntax: Syntax, span: Span) -> bool:
@@ -70,7 +70,9 @@ def _people_listed(syntax: Syntax, first: int, counted: dict[int, Span]) -> list
     if len(nouns) == 1 or syntax.lower[syntax.child(nouns[-1], "cc")] != "and":
         return []
     for previous, noun in zip([first, *nouns], nouns, strict=False):
-        countable = noun in counted or (syntax.xpos[noun] == "NN" and syntax.lemma[noun] in PERSON_NOUNS)
+        countable = noun in counted or (
+            syntax.xpos[noun] == "NN" and syntax.lemma[noun] in syntax.person_nouns
+        )
         if not countable or not 0 <= noun - previous <= LONGEST_GAP:
             return []
         # "one man hired and two women promoted" lists two facts.

@@ -33,9 +33,9 @@ DATES = [
     )
 ]
 _FEW = "|".join(sorted(SMALL_NUMBERS))
-RELATIVE = re.compile(
-    rf"(?:{_WEEKDAY}|{'|'.join(DAYS_AGO)}|(?P<days>\d\d?|{_FEW}) days ago)\b", re.IGNORECASE | re.ASCII
-)
+_NAMED_DAY = "|".join(DAYS_AGO).replace(" ", r"\s+")
+_DAYS = rf"(?P<days>\d{{1,3}}|a|(?:\w+ty[-\s])?(?:{_FEW}))\s+days?\s+ago"
+RELATIVE = re.compile(rf"(?:{_WEEKDAY}|{_NAMED_DAY}|{_DAYS})\b", re.IGNORECASE)
 _HALF = r"\s?(?P<half>[ap])(?:\.\s?m\b\.?|m\b)"
 _ZONE = r"(?:Z\b|\s?(?:hours|hrs|UTC|GMT|[ECMP][DS]T|local|(?:\w+\s)?(?:daylight|standard)\stime)\b)"
 _MILITARY = r"(?P<hour>2[0-3]|[01]\d)(?P<minute>[0-5]\d)"
@@ -66,14 +66,18 @@ def date_at(text: str, at: int, *, published: date | None = None, day_first: boo
             return Reading(at, match.end(), "date", *found)
     if not (match := RELATIVE.match(text, at)):
         return None
-    word = match[0].casefold()
+    word = " ".join(match[0].casefold().split())
     if published is None:
         # A weekday says something by itself; "yesterday" does not.
         return Reading(at, match.end(), "date", word.capitalize(), "weekday") if word in WEEKDAYS else None
     if word in WEEKDAYS:
         ago = (published.weekday() - WEEKDAYS.index(word)) % 7
+    elif word in DAYS_AGO:
+        ago = DAYS_AGO[word]
+    elif days := 1 if word.startswith("a ") else read_number(match["days"] or ""):
+        ago = int(days)
     else:
-        ago = int(read_number(match["days"]) or 0) if match["days"] else DAYS_AGO[word]
+        return None
     return Reading(at, match.end(), "date", (published - timedelta(ago)).isoformat(), "weekday")
 
 

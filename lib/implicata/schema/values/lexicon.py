@@ -85,12 +85,12 @@ _SPELLINGS = [
 UNITS = {spelling.lower(): spellings[0] for _, spellings in _SPELLINGS for spelling in spellings}
 DIMENSIONS = {spellings[0]: dimension for dimension, spellings in _SPELLINGS}
 
-# Nouns for one person, as lemmas. A numeral before any of them counts people.
+# Nouns for one person, as lemmas. A numeral before any of them counts people. A corpus adds its own.
 PERSON_NOUNS = _words(
     "person people man woman boy girl child kid baby infant toddler teen teenager youth juvenile adult male "
     "female individual other resident student worker employee member customer patient visitor "
     "bystander civilian officer driver owner wife husband mother father son daughter brother sister "
-    "friend girlfriend boyfriend neighbor neighbour guest passenger occupant victim"
+    "friend girlfriend boyfriend neighbor neighbour guest"
 )
 NOBODY = _words("nobody none no-one")
 TITLES = _words(

@@ -7,7 +7,6 @@ from implicata.base.errors import InputError
 from implicata.schema.values.counts import IMPLIED, SUM, implied_counts
 from implicata.schema.values.dates import publication_dates
 from implicata.schema.values.hosts import Hosts, follows_change
-from implicata.schema.values.lexicon import PERSON_NOUNS
 from implicata.schema.values.names import name_spans, usual_types
 from implicata.schema.values.numerals import numeral_spans
 from implicata.schema.values.syntax import Reading, Span, Syntax
@@ -89,7 +88,11 @@ def _with_evidence(syntax: Syntax, span: Span, host: Span | None) -> Span:
     if reading.type == "code" and host:
         return Span(first, last, reading._replace(start=host.reading.start))
     counts_next = reading.type == "count" and syntax.head[last] == last + 1 and syntax.xpos[last + 1] == "NNS"
-    if counts_next and syntax.lemma[last + 1] not in PERSON_NOUNS and reading.shape not in (IMPLIED, SUM):
+    if (
+        counts_next
+        and syntax.lemma[last + 1] not in syntax.person_nouns
+        and reading.shape not in (IMPLIED, SUM)
+    ):
         return Span(first, last, reading._replace(end=syntax.end[last + 1]))
     return span
 

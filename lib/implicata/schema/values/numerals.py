@@ -35,6 +35,7 @@ def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date
     opens[:-1] |= (
         forms.where(lambda form: len(form) <= 2 and form.isupper())[:-1] & forms.where("-".__eq__)[1:]
     )
+    opens[:-2] |= forms.where(("a", "A").__contains__)[:-2] & forms.where("ago".__eq__)[2:]
     rows = np.flatnonzero(opens)
     day_first = writes_day_first(forms.distinct)
     last, last_age = -1, None
@@ -50,6 +51,8 @@ def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date
             while syntax.end[last] <= syntax.start[last + 1] < reading.end:
                 last += 1
             span = Span(first, last, reading)
+            if reading.type == "measure" and syntax.lower[last + 1] == "ago":
+                continue  # a point in time that could not be dated, and no duration
             if reading.type == "count":
                 written = text[reading.start : reading.end]
                 if not (bare := _bare_number(syntax, span, written, after_age=last_age == first - 2)):
@@ -130,7 +133,7 @@ def _bare_number(syntax: Syntax, span: Span, written: str, *, after_age: bool) -
         if lower[first] == "one" and (before in ("the", "this", "that", "which") or xpos[first] != "CD"):
             return None
         return span
-    named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in lexicon.PERSON_NOUNS
+    named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in syntax.person_nouns
     named |= xpos[first - 2] == "NN" and before == after == ","
     set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
     aged = before in AGED or (before == "and" and after_age)
@@ -171,7 +174,7 @@ def _is_labelled(syntax: Syntax, row: int, counts_things: bool) -> bool:
         return False
     # Taggers take the verb of "Route 66 closes" for a plural.
     return not counts_things or (
-        syntax.entity[label] != "GPE" and syntax.lemma[row + 1] not in lexicon.PERSON_NOUNS
+        syntax.entity[label] != "GPE" and syntax.lemma[row + 1] not in syntax.person_nouns
     )
 
 

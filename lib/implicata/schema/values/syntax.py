@@ -1,13 +1,15 @@
 """The token table as plain lists, for rules that walk from a value to the words around it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from implicata.schema.values.lexicon import PERSON_NOUNS
 from implicata.text.tokens import head_rows
 
 
@@ -57,6 +59,7 @@ class Syntax:
 
     def __init__(self, tokens: pd.DataFrame) -> None:
         self.tokens = tokens
+        self.person_nouns = PERSON_NOUNS
         names = ("doc_id", "form", "lemma", "upos", "xpos", "deprel", "entity")
         self.columns = {name: Column(tokens[name]) for name in names}
         self.form, self.upos, self.xpos, self.deprel, self.entity = (
@@ -72,6 +75,12 @@ class Syntax:
         self.heads, self.sentences, self.blocks = (
             np.asarray(view)[:-1] for view in (self.head, self.sentence, self.block)
         )
+
+    def with_person_nouns(self, nouns: Iterable[str]) -> Self:
+        """The same tokens, read with these further nouns for people."""
+        extended = copy(self)
+        extended.person_nouns = self.person_nouns.union(nouns)
+        return extended
 
     def _numbered(self, name: str) -> NDArray[np.int64]:
         """Number sentences or blocks through the whole corpus."""
