@@ -11,6 +11,7 @@ from implicata.base.files import replacing
 from implicata.schema.exports.database import Database
 
 FORMAT_VERSION = 1  # kept in the file's `PRAGMA user_version`
+ROWS_AT_ONCE = 10_000  # as Python objects, rows take several times their size in a table
 INCIDENT = "FOREIGN KEY (incident_id) REFERENCES records (incident_id)"
 ATTRIBUTE = "FOREIGN KEY (attribute) REFERENCES attributes (attribute)"
 REPORT = "FOREIGN KEY (doc_id) REFERENCES reports (doc_id)"
@@ -82,10 +83,11 @@ def read_sqlite(path: Path | str) -> dict[str, pd.DataFrame]:
 def _create(connection: sqlite3.Connection, name: str, table: pd.DataFrame) -> None:
     columns = [f"{_quoted(str(title))} {_sql_type(column)}" for title, column in table.items()]
     connection.execute(f"CREATE TABLE {name} (\n  " + ",\n  ".join(columns + KEYS[name]) + "\n)")
-    cells = [column.to_numpy(dtype=object, na_value=None).tolist() for _, column in table.items()]
-    connection.executemany(
-        f"INSERT INTO {name} VALUES ({', '.join('?' * len(cells))})", zip(*cells, strict=True)
-    )
+    insert = f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})"
+    for first in range(0, len(table), ROWS_AT_ONCE):
+        rows = table.iloc[first : first + ROWS_AT_ONCE]
+        cells = [column.to_numpy(dtype=object, na_value=None).tolist() for _, column in rows.items()]
+        connection.executemany(insert, zip(*cells, strict=True))
 
 
 def _sql_type(column: pd.Series) -> str:
