@@ -108,11 +108,14 @@ def whole_job(reports: Path, work: Path, repeats: int) -> None:
 
 
 def tenfold(documents: pd.DataFrame) -> pd.DataFrame:
-    """Ten copies, each with ids of its own and a last line that keeps it out of the parse cache."""
+    """Ten copies, each with ids of its own and a last line that keeps it out of the parse cache.
+
+    The ids sort a text's copies far apart, or the parser would see that it has their sentences already.
+    """
     ids = [name for name in ("doc_id", "incident_id") if name in documents]
     return pd.concat(
         documents.assign(
-            **{name: documents[name] + f"-{copy}" for name in ids}, text=documents["text"] + f"\n\n{copy}"
+            **{name: f"{copy}-" + documents[name] for name in ids}, text=documents["text"] + f"\n\n{copy}"
         )
         for copy in "ABCDEFGHIJ"
     )
