@@ -25,6 +25,7 @@ from implicata.workbench.schema_explorer import SchemaExplorer
 
 PROGRAMS = Path(sys.executable).parent
 Measures = Iterator[tuple[str, Callable[[], Timing]]]
+LONGEST_EXCEL_CELL = 32_767
 FILES = 200  # of each format that holds one document
 
 
@@ -112,7 +113,7 @@ def readers(source: Path, work: Path) -> Measures:
             write(text, work / suffix / f"{number}.{suffix}")
         yield f"Reading `.{suffix}`, at most {FILES} files", timed(read_corpus, work / suffix)
     write_csv(table, work / "texts.csv")
-    table.to_excel(work / "texts.xlsx", index=False)
+    table.assign(text=table["text"].str[:LONGEST_EXCEL_CELL]).to_excel(work / "texts.xlsx", index=False)
     for path in (work / "texts.csv", work / "texts.xlsx", source):
         yield f"Reading `{path.suffix}`", timed(read_corpus, path)
 

@@ -10,9 +10,9 @@ from implicata.workbench.cli import main
 
 HERE = Path(__file__).parent
 # For each job, the element of its report to show and how many pixels of its height.
-PICTURES = {"causal": (".step-graph", 620), "schema": (".records", 620)}
+PICTURES = {"causal": (".step-graph", 600), "schema": (".records", 700)}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-MARGIN = 10
+MARGIN = 4
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
