@@ -1,13 +1,11 @@
 """The finished database as plain tables, which the CSV, Excel and SQLite files and the report all show."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from typing import NamedTuple
 
 import pandas as pd
 
 from implicata.schema.attributes import NUMERIC, Schema
-from implicata.text.corpus import Corpus
+from implicata.text.corpus import Corpus, page_numbers
 
 VALUE = ["incident_id", "attribute", "value"]
 PLACE = ["doc_id", "start", "end", "text"]
@@ -105,21 +103,13 @@ def assemble(
 
 def _in_sentences(mentions: pd.DataFrame, values: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
-    page_starts, page_numbers = defaultdict(list), defaultdict(list)
-    for doc_id, page, start in corpus.pages[["doc_id", "page", "start"]].itertuples(index=False):
-        page_starts[doc_id].append(start)
-        page_numbers[doc_id].append(page)
     bounds = values[["sentence_start", "sentence_end"]].iloc[mentions["mention"]].reset_index(drop=True)
     opens = bounds["sentence_start"].clip(mentions["start"] - AROUND, mentions["start"])
     closes = bounds["sentence_end"].clip(mentions["end"], mentions["end"] + AROUND)
     doc_ids = mentions["doc_id"].tolist()
     sentences = [texts[doc][a:b] for doc, a, b in zip(doc_ids, opens.tolist(), closes.tolist(), strict=True)]
-    pages = [
-        page_numbers[doc][max(bisect_right(page_starts[doc], start) - 1, 0)] if doc in page_starts else None
-        for doc, start in zip(doc_ids, mentions["start"].tolist(), strict=True)
-    ]
     return mentions.assign(
-        sentence=pd.array(sentences, "str"), sentence_start=opens, page=pd.array(pages, "Int64")
+        sentence=pd.array(sentences, "str"), sentence_start=opens, page=page_numbers(corpus.pages, mentions)
     )
 
 
