@@ -45,7 +45,7 @@ def read(tmp_path):
 def test_documents_texts_and_offsets(read):
     corpus = read(SOURCE)
     texts = dict(corpus.documents[["doc_id", "text"]].to_numpy())
-    assert texts == {"007": "Don’t  stir. Ann Voss Sold Tom Eggs.", "p-2": "gonna"}
+    assert texts == {"007": "Don’t  stir. Ann Voss Sold Tom Eggs.", corpus.ids.find("p-2"): "gonna"}
     words = [texts[row.doc_id][row.start : row.end] for row in corpus.tokens.itertuples()]
     assert words == "Do n’t stir . Ann Voss Sold Tom Eggs . gonna gonna".split()
     assert corpus.tokens.dtypes.equals(empty_tokens().dtypes)

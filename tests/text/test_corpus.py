@@ -25,13 +25,26 @@ def folder(root, files):
     return root
 
 
+def test_a_corrections_file_is_known_by_its_columns_and_named(tmp_path):
+    files = {
+        "corrections_officers.csv": "id,action,value,report\n1,Restraint,3,Two officers were badly hurt.",
+        "corrections.csv": "id,action,attribute,text\n2,set,x,A cell was set alight.",
+        "fixes.csv": "Action;Incident ID;Attribute;Value\nSet;a;cause;The left engine failed in the climb.",
+        "splits.tsv": "action\tdoc_id\nsplit\t1",
+    }
+    corpus = read_corpus(folder(tmp_path, files))
+    assert corpus.documents["doc_id"].tolist() == ["1", "2"]
+    assert corpus.skipped["name"].tolist() == ["fixes.csv", "splits.tsv"]
+    assert corpus.skipped["reason"].str.contains("-p corrections").all()
+
+
 def test_a_mixed_folder(tmp_path):
     documents = {
         "b/v1.2.TXT": "Stir.",
         "gold_plating.md": "*Dip* it.",
         "t.csv": "id,text,url\n007,Bake.,x.org",
     }
-    ignored = [".hidden.txt", "~$lock.docx", "corrections.csv", "out/.implicata", "out/a.txt", ".git/a.txt"]
+    ignored = [".hidden.txt", "~$lock.docx", "c.csv.pins", "out/.implicata", "out/a.txt", ".git/a.txt"]
     folder(tmp_path, documents | {"gold_events.csv": "doc_id,start,end"} | dict.fromkeys(ignored, "No."))
     corpus = read_corpus(tmp_path)
     assert corpus.documents.to_dict("list") == {

@@ -15,7 +15,7 @@ from implicata.text.parameters import TextParameters
 from implicata.text.parsing import parse
 
 P = TypeVar("P", bound=TextParameters)
-Source: TypeAlias = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame | Corpus
 
 
 class TextAnalysis(Stages[P]):
@@ -28,19 +28,21 @@ class TextAnalysis(Stages[P]):
     def __init__(self, source: Source = "", **parameters: Any) -> None:
         super().__init__(**parameters)
         if isinstance(source, pd.DataFrame):
-            self._source: Path | pd.DataFrame = source.copy(deep=False)
+            self._source: Path | pd.DataFrame | Corpus = source.copy(deep=False)
+        elif isinstance(source, Corpus):
+            self._source = source
         elif source in ("", None):
             self._source = shipped("data") / self.sample
         else:
             self._source = Path(str(source)).expanduser()
 
     def __repr__(self) -> str:
-        source = "a DataFrame" if isinstance(self._source, pd.DataFrame) else str(self._source)
+        source = str(self._source) if isinstance(self._source, Path) else f"a {type(self._source).__name__}"
         changed = "".join(f", {name}={value!r}" for name, value in self._parameters.changed().items())
         return f"{type(self).__name__}({source!r}{changed})"
 
     @property
-    def source(self) -> Path | pd.DataFrame:
+    def source(self) -> Path | pd.DataFrame | Corpus:
         self._memory.note("source")
         return self._source
 
@@ -52,9 +54,11 @@ class TextAnalysis(Stages[P]):
     @stage
     def corpus(self) -> Corpus:
         """The documents, what was skipped and why, and where the gold labels are."""
-        given = self.parameters
+        given, source = self.parameters, self.source
+        if isinstance(source, Corpus):
+            return source
         return read_corpus(
-            self.source,
+            source,
             text_column=given.text_column,
             id_column=given.id_column,
             incident_column=given.incident_column,
@@ -97,6 +101,8 @@ class TextAnalysis(Stages[P]):
     def _fingerprint(self, name: str) -> Hashable:
         if name != "source":
             return super()._fingerprint(name)
+        if isinstance(self._source, Corpus):
+            return digest(self._source.documents, self._source.tokens)
         if isinstance(self._source, pd.DataFrame):
             return digest(self._source.astype("object").map(ascii))
         stats = ((path, path.stat()) for path in input_files(self._source) if path.exists())

@@ -39,12 +39,13 @@ def read_conllu(source: str, stem: str) -> Reading:
     reading = Reading()
     for number, group in enumerate(groups, 1):
         doc_id = clean_id(group[0].metadata.get("newdoc id") or "")
-        doc_id = doc_id or (numbered(stem, number, len(groups)) if len(groups) > 1 else stem)
         place = f"document {number}" if len(groups) > 1 else ""
         try:
-            reading.documents.append(_document(group, doc_id, place))
+            reading.documents.append(_document(group, doc_id or stem, place))
+            if place and not doc_id:
+                reading.documents[-1].position = numbered(stem, number, len(groups))
         except Unreadable as reason:
-            reading.skipped.append((place and f"{place} ({doc_id})", str(reason)))
+            reading.skipped.append((f"{place} ({doc_id})" if place and doc_id else place, str(reason)))
     return reading
 
 

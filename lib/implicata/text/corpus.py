@@ -4,12 +4,13 @@ import hashlib
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
 from implicata.base.errors import InputError
+from implicata.text.ids import DocumentIds, name_by_content
 from implicata.text.readers import limits
 from implicata.text.readers.files import list_files, read_bytes
 from implicata.text.readers.formats import read_file
@@ -34,6 +35,19 @@ class Corpus:
     inputs: dict[str, str]  # the SHA-256 of each file, by its path within the input
     tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
     gold_files: dict[str, Path]  # by "events", "relations" and "records"
+    ids: DocumentIds
+
+    def by_position(self) -> "Corpus":
+        """The corpus with its rows named and ordered by position, as format 1 of corrections has it."""
+        positions = {doc_id: position for position, doc_id in self.ids.positions.items()}
+
+        def renamed(table: pd.DataFrame) -> pd.DataFrame:
+            ids = table["doc_id"].map(positions).fillna(table["doc_id"]).astype("str")
+            return table.assign(doc_id=ids).sort_values("doc_id", kind="stable", ignore_index=True)
+
+        return replace(
+            self, **{name: renamed(getattr(self, name)) for name in ("documents", "pages", "tokens")}
+        )
 
 
 def input_files(source: str | Path) -> list[Path]:
@@ -95,12 +109,14 @@ class _Collection:
 
     def add(self, file: str, reading: Reading) -> None:
         self.skipped += [(_where(file, place), reason) for place, reason in reading.skipped]
+        name_by_content(reading.documents)
         for document in reading.documents:
             try:
                 self._check(document.text)
                 self.documents.append((file, document))
             except Unreadable as reason:
-                place = document.place and f"{document.place} ({document.doc_id})"
+                named = document.place and not document.position
+                place = f"{document.place} ({document.doc_id})" if named else document.place
                 self.skipped.append((_where(file, place), str(reason)))
 
     def corpus(self, source: str, inputs: dict[str, str], gold: dict[str, Path]) -> Corpus:
@@ -126,6 +142,7 @@ class _Collection:
             inputs=dict(sorted(inputs.items())),
             tokens=pd.DataFrame(tokens, columns=COLUMNS).astype(empty_tokens().dtypes),
             gold_files=gold,
+            ids=DocumentIds(document for _, document in ordered),
         )
 
     def _check(self, text: str) -> None:

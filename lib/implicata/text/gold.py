@@ -114,7 +114,8 @@ def _of_documents(table: pd.DataFrame, corpus: Corpus, texts: dict[str, str]) ->
         return table.assign(doc_id=next(iter(texts)))
     if table["doc_id"].eq("").any():
         raise _Fault(f"{_row(table['doc_id'].eq(''))} has no doc_id. Name the document in a column doc_id.")
-    table = table.assign(doc_id=_ids(table["doc_id"], list(texts)))
+    spelt = _ids(table["doc_id"], list(texts))
+    table = table.assign(doc_id=spelt.map(lambda name: corpus.ids.find(name) or name).astype("str"))
     kept = table[table["doc_id"].isin(list(texts))]
     # One file may well be picked from a folder whose labels are about the others.
     skipped = " ".join(corpus.skipped["name"])

@@ -57,7 +57,7 @@ def test_csv_as_people_save_it(read, content):
 
 @pytest.mark.parametrize("header", ["text\n", "Method\n", "", "Recipes\n\nMethod\n", "# From: us\nMethod\n"])
 def test_one_column_keeps_its_commas_and_its_first_row(read, header):
-    assert pairs(read("t.csv", f"{header}{A}\n{B}\n")) == [["t-1", A], ["t-2", B]]
+    assert pairs(read("t.csv", f"{header}{A}\n{B}\n").by_position()) == [["t-1", A], ["t-2", B]]
 
 
 def test_a_table_without_a_header_loses_no_row(read):
@@ -93,7 +93,7 @@ def test_a_misspelt_column_names_its_parameter(read, parameter):
 
 def test_a_headline_is_no_rival_to_the_article(read):
     corpus = read("t.csv", f'title,body\nLoaf wins a prize at the fair,"{A} {B} {A}"\n')
-    assert pairs(corpus) == [["t-1", f"{A} {B} {A}"]]
+    assert pairs(corpus.by_position()) == [["t-1", f"{A} {B} {A}"]]
 
 
 def test_named_columns_win_and_no_other_column_is_lost(read):
@@ -122,7 +122,7 @@ def test_excel_cells_read_as_they_show(read):
 
 def test_every_sheet_of_texts_is_read(read):
     corpus = read("t.xlsx", workbook(May=[["text"], [A]], June=[["text"], [B]]))
-    assert pairs(corpus) == [["t-June-1", B], ["t-May-1", A]]
+    assert pairs(corpus.by_position()) == [["t-June-1", B], ["t-May-1", A]]
 
 
 def test_old_excel(read):

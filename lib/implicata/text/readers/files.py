@@ -19,8 +19,7 @@ SAVE_AS |= dict.fromkeys([".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", "
 ANY_FORMAT = "use .txt, .md, .html, .pdf, .docx, .csv, .tsv, .xlsx, .json, .jsonl or .conllu"
 
 OUTPUT_MARKER = ".implicata"
-CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.DOTALL | re.IGNORECASE)
-CORRECTIONS = re.compile(r"corrections(?:[-_ .].*)?")
+CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.pins", re.DOTALL | re.IGNORECASE)
 GOLD_NAMES = ("events", "relations", "records", "rejected")
 
 
@@ -101,7 +100,7 @@ def _add_file(listing: Listing, path: Path) -> None:
         _add_gold(listing, path)
     elif gold:
         listing.skip(path, "named like gold labels, but not gold_events, gold_relations or gold_records")
-    elif not (path.suffix.lower() in (*DELIMITED, *EXCEL) and CORRECTIONS.fullmatch(path.stem.lower())):
+    else:
         _add_document(listing, path)
 
 

@@ -15,8 +15,8 @@ def read_file(data: bytes, name: str, choice: Choice) -> Reading:
     stem, suffix = clean_id(name.removesuffix(suffix)), suffix.lower()
     if suffix in (*files.DELIMITED, *files.EXCEL, *files.JSON):
         reading = read_rows(read_tables(data, suffix, choice.names), choice, name=name, stem=stem)
-        if suffix == ".json" and [document.doc_id for document in reading.documents] == [f"{stem}-1"]:
-            reading.documents[0].doc_id = stem  # one article a file
+        if suffix == ".json" and [document.position for document in reading.documents] == [f"{stem}-1"]:
+            reading.documents[0].position = ""  # one article a file
         return reading
     if suffix == ".pdf":
         from implicata.text.readers.pdf import read_pdf

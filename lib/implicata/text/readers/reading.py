@@ -19,6 +19,7 @@ class Document:
     columns: dict[str, str] = field(default_factory=dict)
     pages: list[tuple[int, int]] = field(default_factory=list)  # (page, offset of its first character)
     tokens: list[tuple] = field(default_factory=list)  # rows of the token table, without doc_id
+    position: str = ""  # "articles-07", if the input gives it no id: `doc_id` is then only the stem of one
 
 
 @dataclass(slots=True)
@@ -39,5 +40,5 @@ def as_format(name: str) -> Iterator[None]:
 
 
 def numbered(stem: str, number: int, count: int) -> str:
-    """An id for one of several documents that have none, which sorts in the file's order."""
+    """The position of one of a file's several documents."""
     return f"{stem}-{number:0{len(str(count))}}"

@@ -15,6 +15,7 @@ SAMPLE = 500  # cells of a column
 FEWEST_WORDS = 5  # on average, in a column of texts
 PASSAGE_WORDS = 15  # more than a headline has
 RIVAL_SHARE = 0.4  # of the words of the wordiest column
+ACTIONS = {"", "set", "clear", "confirm", "rename", "merge", "drop", "split"}
 
 
 class Choice(NamedTuple):
@@ -31,6 +32,8 @@ class Choice(NamedTuple):
 
 def read_rows(tables: list[Table], choice: Choice, *, name: str, stem: str) -> Reading:
     """The documents of a file's tables. Of a workbook's sheets, those most like a table of texts are read."""
+    if any(_holds_corrections(table, choice) for table in tables):
+        raise Unreadable("it holds corrections, not texts; -p corrections FILE applies them")
     if not any(table.rows for table in tables):
         raise Unreadable("empty: it has no rows below a header")
     ranks = [_rank(table, choice) for table in tables]
@@ -48,6 +51,18 @@ def read_rows(tables: list[Table], choice: Choice, *, name: str, stem: str) -> R
 
 def clean_id(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.strip())
+
+
+def _holds_corrections(table: Table, choice: Choice) -> bool:
+    """A log of incidents may have columns of these names too, but it has texts, and other actions."""
+    action = find_column(table, "action")
+    if not action or find_column(table, choice.text or "text"):
+        return False
+    known = [cell.strip().lower() in ACTIONS for cell in table.columns[action]]
+    cites = find_column(table, "attribute") or (
+        any(table.columns[action]) and find_column(table, "value", "doc_id")
+    )
+    return bool(cites) and 2 * sum(known) >= len(known)
 
 
 def _rank(table: Table, choice: Choice) -> tuple[bool, ...]:
@@ -69,10 +84,11 @@ def _documents(table: Table, choice: Choice, *, name: str, stem: str, sheet: str
     ids = table.columns[doc_id] if doc_id else [""] * count
     return [
         Document(
-            clean_id(ids[at]) or numbered(stem, at + 1, count),
+            clean_id(ids[at]) or stem,
             table.columns[text][at],
             ", ".join(filter(None, [sheet, f"{table.unit} {row}"])),
             {column: cells[at] for column, cells in others.items()},
+            position="" if clean_id(ids[at]) else numbered(stem, at + 1, count),
         )
         for at, row in enumerate(table.rows)
     ]
