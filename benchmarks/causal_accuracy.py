@@ -18,7 +18,7 @@ import pandas as pd
 from implicata.causal import CausalAnalysis
 from implicata.causal.actions.moods import Mood
 from implicata.causal.combined.evidence import SETTINGS
-from implicata.causal.combined.fitting import adapt_weights, fit_weights, labelled
+from implicata.causal.combined.fitting import adapt_weights, fit_weights, labelled, unlabelled_samples
 from implicata.causal.combined.labels import Example
 from implicata.causal.combined.splits import assign_folds
 from implicata.causal.combined.weights import Weights, save_weights
@@ -42,7 +42,8 @@ class Corpus:
             tables = [analysis.gold_events, analysis.gold_relations]
             self.test = self.test[assign_folds(*self.test.T.to_numpy().tolist()) == TEST_FOLD]
             held_out = set(self.test["doc_id"])
-            self.train = [e for e in labelled(analysis, DEFAULTS) if e.reading.doc.doc_id not in held_out]
+            examples = labelled(analysis, DEFAULTS).examples
+            self.train = [e for e in examples if e.reading.doc.doc_id not in held_out]
         self.events, self.links = (table[table["doc_id"].isin(self.test["doc_id"])] for table in tables)
 
 
@@ -118,12 +119,13 @@ def main() -> None:
             for corpus in corpora
         ]
         report("Fitted without Granger", fit_weights(stripped, DEFAULTS), corpora)
+    anchors = unlabelled_samples([CausalAnalysis(corpora[0].test)], DEFAULTS)
     for corpus in corpora if given.cross else []:
         weights = fit_weights([corpus.train], DEFAULTS)
         report(f"Fitted on {corpus.name} alone", weights, corpora)
         for other in (other for other in corpora if other is not corpus):
             for size in (1, 20):
-                adapted = adapt_weights(weights, other.train[:: len(other.train) // size][:size])
+                adapted = adapt_weights(weights, other.train[:: len(other.train) // size][:size], anchors)
                 report(f"... and adapted to {size} of {other.name}", adapted, [other])
 
 

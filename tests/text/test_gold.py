@@ -78,7 +78,7 @@ def test_labels_of_absent_documents_are_left_out_and_counted(gold):
         ("events", "doc_id,start\n007,0", "no column 'end'"),
         ("events", "doc_id,start,end\nother,0,4", "no doc_id in it, such as 'other'"),
         ("events", "doc_id,start,end\n" + "007,1,5\n" * 10, "not at the start of a word"),
-        ("events", "doc_id,start,end,format_version\n007,0,4,2", "newer than 1"),
+        ("events", "doc_id,start,end,format_version\n007,0,4,3", "newer than 2"),
         ("relations", "doc_id,kind,cause,effect\n007,causal,boil,pour", "kind is 'causal'"),
         ("relations", "cause,effect\nboil,pour", "row 2 has no doc_id"),
         ("relations", "doc_id,from,to\n007,boil,pour", "row 2 has no cause"),

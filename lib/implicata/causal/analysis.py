@@ -104,11 +104,18 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return combined.load_weights(self.parameters.weights)
 
     @stage
+    def decisions(self) -> dict[str, combined.Decisions]:
+        """The labels that the model was refitted on, for those of these texts that it knows, by doc_id."""
+        return self.weights.decided(zip(self.documents["doc_id"], self.documents["text"], strict=True))
+
+    @stage
     def actions(self) -> Actions:
         """The actions of the texts, with the things, lasting states and blocks around them."""
         if self.parameters.actions == "rules":
             return self.pool.by_document(rule_actions, self.tokens)
-        return self.pool.by_document(combined.fitted_actions, self.tokens, weights=self.weights)
+        return self.pool.by_document(
+            combined.fitted_actions, self.tokens, weights=self.weights, decisions=self.decisions
+        )
 
     @stage
     def events(self) -> pd.DataFrame:
@@ -164,8 +171,13 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return self.pool.by_document(combined.score_links, *tables, weights=self.weights)
 
     def _chosen(self, candidates: pd.DataFrame) -> pd.DataFrame:
-        tables, least = (self.tokens, self.events, candidates), self.parameters.confidence
-        return self.pool.by_document(combined.combined_relations, *tables, confidence=least)
+        return self.pool.by_document(
+            combined.combined_relations,
+            *(self.tokens, self.events, candidates),
+            confidence=self.parameters.confidence,
+            states=self.weights.states,
+            decisions=self.decisions,
+        )
 
     def links(self, method: str) -> pd.DataFrame:
         """One method's links. No other method is computed for them."""
@@ -207,9 +219,14 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return read_gold(self.corpus, "relations")
 
     @stage
+    def gold_rejected(self) -> pd.DataFrame | None:
+        """The links that were rejected and the words that are no actions, if there are any."""
+        return read_gold(self.corpus, "rejected")
+
+    @stage
     def gold(self) -> Gold:
         """The labels as a judge of events and links."""
-        return Gold(self.gold_events, self.gold_relations, self.tokens)
+        return Gold(self.gold_events, self.gold_relations, self.tokens, self.gold_rejected)
 
     @stage
     def fitted_on(self) -> list[str]:
@@ -227,6 +244,8 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         ]
         if "f1" in measures:
             scores = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format_map(measures)
+            if partly := self.gold.partly_labelled:
+                scores += f" (open links are not counted in {counted(len(partly), 'partly labelled text')})"
             if self.fitted_on:
                 scores += f" (the model was fitted on {len(self.fitted_on):,} of these documents)"
             lines.append(f"Against the gold {self.gold.kinds[0]} links: {scores}")

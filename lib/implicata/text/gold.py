@@ -1,4 +1,4 @@
-"""Gold labels, which sit beside the documents and are read for evaluation only."""
+"""Gold labels, which sit beside the documents and are read for evaluation and refitting."""
 
 import re
 from collections import Counter
@@ -13,14 +13,16 @@ from implicata.text.readers import read_table
 from implicata.text.readers.header import key
 from implicata.text.readers.rows import clean_id
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ROLES = ("cause", "effect")
+LINK_COLUMNS = ["doc_id", "kind", *ROLES, "cause_start", "cause_end", "effect_start", "effect_end"]
 COLUMNS = {
     "events": ["doc_id", "start", "end"],
-    "relations": ["doc_id", "kind", *ROLES, "cause_start", "cause_end", "effect_start", "effect_end"],
+    "relations": LINK_COLUMNS,
+    "rejected": LINK_COLUMNS,  # and with the kind "event", in the cause's columns, words that are no actions
     "records": ["incident_id", "column", "answers", "stated"],
 }
-REQUIRED = {"events": ["start", "end"], "relations": [], "records": ["incident_id", "column", "answers"]}
+REQUIRED = {"events": ["start", "end"], "records": ["incident_id", "column", "answers"]}
 KINDS = {key(kind): kind for kind in ("event-event", "event-state", "state-event")}
 STATED = dict.fromkeys(["1", "1.0", "true", "yes", ""], 1) | dict.fromkeys(["0", "0.0", "false", "no"], 0)
 # As a spreadsheet may show a whole number: 1234, 1234.0, 1,234 or 1.234.
@@ -33,7 +35,7 @@ class _Fault(Exception):
 
 
 def read_gold(corpus: Corpus, name: str) -> pd.DataFrame | None:
-    """The "events", "relations" or "records" beside the corpus, or None if it has no such labels.
+    """The "events", "relations", "rejected" or "records" beside the corpus, or None if it has no such labels.
 
     Labels of documents that are not in the corpus are left out, and `attrs["left_out"]` counts their rows.
     """
@@ -41,10 +43,10 @@ def read_gold(corpus: Corpus, name: str) -> pd.DataFrame | None:
     if name not in corpus.gold_files:
         return None
     path = corpus.gold_files[name]
-    given = read_table(path, REQUIRED[name], [*columns, "format_version"])
+    given = read_table(path, REQUIRED.get(name, []), [*columns, "complete", "format_version"])
     table = given.assign(**{column: "" for column in columns if column not in given}).astype("str")
+    check_version(given, path)
     try:
-        _check_version(given)
         table = _records(table, corpus) if name == "records" else _labels(table, corpus, name)
     except _Fault as fault:
         raise InputError(f"{path}: {fault}") from None
@@ -64,13 +66,27 @@ def write_gold(folder: Path | str, name: str, table: pd.DataFrame) -> Path:
     return path
 
 
+def check_version(table: pd.DataFrame, path: Path) -> None:
+    try:
+        if "format_version" in table and (_integers(table, "format_version") > FORMAT_VERSION).any():
+            raise _Fault(f"its format_version is newer than {FORMAT_VERSION}. Upgrade implicata to read it.")
+    except _Fault as fault:
+        raise InputError(f"{path}: {fault}") from None
+
+
+def document_ids(cells: pd.Series, corpus: Corpus) -> pd.Series:
+    """The doc_id that each cell of a gold file means, or the cell itself if it means none."""
+    spelt = _ids(cells, corpus.documents["doc_id"].tolist())
+    return spelt.map(lambda name: corpus.ids.find(name) or name).astype("str")
+
+
+def completeness(cells: pd.Series) -> pd.Series:
+    """The column `complete` as "1", "0" or "". Whatever is not a plain yes promises nothing, so it is "0"."""
+    return cells.map(lambda cell: cell and str(STATED.get(cell.lower(), 0))).astype("str")
+
+
 def _row(faulty: pd.Series) -> str:
     return f"row {faulty.idxmax()}"
-
-
-def _check_version(table: pd.DataFrame) -> None:
-    if "format_version" in table and (_integers(table, "format_version") > FORMAT_VERSION).any():
-        raise _Fault(f"its format_version is newer than {FORMAT_VERSION}. Upgrade implicata to read it.")
 
 
 def _records(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
@@ -90,15 +106,20 @@ def _records(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 def _labels(table: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
     texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
     table = _of_documents(table, corpus, texts)
+    if "complete" in table:
+        table["complete"] = completeness(table["complete"])
     if name == "events":
         table = _with_offsets(table, texts, "")
         if table["start"].isna().any():
             raise _Fault(f"{_row(table['start'].isna())} has no offsets. Give start and end on every row.")
         return table
-    kinds = [KINDS.get(key(kind or "event-event")) for kind in table["kind"].tolist()]
+    known = KINDS | ({"event": "event"} if name == "rejected" else {})
+    kinds = [known.get(key(kind or "event-event")) for kind in table["kind"].tolist()]
     if None in kinds:
-        raise _Fault(f"kind is {table['kind'].iloc[kinds.index(None)]!r}. Use {', '.join(KINDS.values())}.")
+        raise _Fault(f"kind is {table['kind'].iloc[kinds.index(None)]!r}. Use {', '.join(known.values())}.")
     table["kind"] = pd.array(kinds, dtype="str")
+    for part in ("", "_start", "_end"):
+        table[f"effect{part}"] = table[f"effect{part}"].mask(table["kind"] == "event", table[f"cause{part}"])
     for role in ROLES:
         table = _with_offsets(table, texts, f"{role}_")
         spans = zip(table[role].tolist(), *_spans(table, f"{role}_"), strict=True)
@@ -114,8 +135,7 @@ def _of_documents(table: pd.DataFrame, corpus: Corpus, texts: dict[str, str]) ->
         return table.assign(doc_id=next(iter(texts)))
     if table["doc_id"].eq("").any():
         raise _Fault(f"{_row(table['doc_id'].eq(''))} has no doc_id. Name the document in a column doc_id.")
-    spelt = _ids(table["doc_id"], list(texts))
-    table = table.assign(doc_id=spelt.map(lambda name: corpus.ids.find(name) or name).astype("str"))
+    table = table.assign(doc_id=document_ids(table["doc_id"], corpus))
     kept = table[table["doc_id"].isin(list(texts))]
     # One file may well be picked from a folder whose labels are about the others.
     skipped = " ".join(corpus.skipped["name"])

@@ -146,8 +146,9 @@ def _refit(given: argparse.Namespace) -> None:
 
     JOBS["causal"].parameter_class.of(dict(given.parameters))
     with listening(TerminalProgress()):
-        causal.refit(given.corpora, Path(given.out), **dict(given.parameters))
-    print(_printable(f"Model: {given.out} (use it with `-p weights {given.out}`)"))
+        weights = causal.refit(given.corpora, Path(given.out), **dict(given.parameters))
+    for line in (*weights.report, f"Model: {given.out} (use it with `-p weights {given.out}`)"):
+        print(_printable(line))
 
 
 def _init(given: argparse.Namespace) -> None:

@@ -1,9 +1,12 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import implicata
 from implicata.base.errors import InputError
 from implicata.causal.combined.weights import SHIPPED, decode, encode, load_weights
 
@@ -20,9 +23,20 @@ def test_workers_get_the_compact_form():
     assert len(pickle.dumps(load_weights())) < SHIPPED.stat().st_size + 1000
 
 
+def test_a_refitted_model_of_format_1_gives_what_it_gave():
+    text = pd.DataFrame({"text": ["Fold the towel. Lift the crate. Wipe the shelf. Rinse the brush."]})
+    analysis = implicata.discover_relations(text, weights=Path(__file__).parents[1] / "formats/model-1.npz")
+    assert analysis.relations[["cause", "effect", "confidence"]].to_numpy().tolist() == [
+        ["fold", "lift", 0.83],
+        ["lift", "wipe", 0.371],
+        ["wipe", "rinse", 0.866],
+    ]
+    assert len(analysis.weights.fingerprints) == 16
+
+
 def test_a_newer_format_is_refused(tmp_path):
-    np.savez(tmp_path / "new.npz", description=np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8))
-    with pytest.raises(InputError, match="format version 2"):
+    np.savez(tmp_path / "new.npz", description=np.frombuffer(json.dumps({"version": 3}).encode(), np.uint8))
+    with pytest.raises(InputError, match="format version 3"):
         load_weights(tmp_path / "new.npz")
 
 

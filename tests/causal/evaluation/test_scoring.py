@@ -64,6 +64,29 @@ def test_unlabelled_documents_and_kinds_cost_nothing(gold):
     )
 
 
+def test_in_a_partly_labelled_text_only_decisions_count(tokens):
+    events = pd.DataFrame({"doc_id": ["doc"], "start": 0, "end": 3, "complete": "0"})
+    accepted, found = links(CUT_FRY).assign(complete="0"), links(CUT_FRY, FRY_CUT, CUT_FRY_AGAIN)
+    actions = pd.DataFrame({"doc_id": "doc", "start": [0, 12, 19], "end": [3, 18, 22]})
+    for rejected, of_links, of_actions in (
+        (None, [1, 1, 1], [1, 1, 1]),
+        (links(FRY_CUT), [1, 2, 1], [1, 1, 1]),
+        (links(("event", "cut", "cut", 19, 22, 19, 22)), [1, 3, 1], [1, 2, 1]),
+    ):
+        gold = Gold(events, accepted, tokens, rejected)
+        assert (counts(gold.link_counts(found)), counts(gold.event_counts(actions))) == (of_links, of_actions)
+        assert gold.partly_labelled == ["doc"]
+
+
+@pytest.mark.parametrize(("dense", "partly"), [(2, ["sparse"]), (19, [])])
+def test_an_unmarked_text_with_few_links_is_complete_only_in_a_corpus(tokens, dense, partly):
+    names = [*map(str, range(dense)), "sparse"]
+    events = pd.DataFrame([(name, at, at + 3) for name in names for at in (0, 12, 19)])
+    relations = [links(CUT_FRY, doc_id="sparse"), *(links(CUT_FRY, FRY_CUT, doc_id=n) for n in names[:-1])]
+    gold = Gold(events.set_axis(["doc_id", "start", "end"], axis=1), pd.concat(relations), tokens)
+    assert gold.partly_labelled == partly
+
+
 def test_curve_and_reliability(gold):
     found = links(CUT_FRY, CUT_FRY_AGAIN, FRY_CUT, confidence=[1.0, 0.92, 0.3])
     curve = precision_recall_curve(gold, found)

@@ -7,6 +7,7 @@ import numpy as np
 from implicata.base.errors import InputError
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.action_features import Words, describe_words, with_scores
+from implicata.causal.combined.decisions import Decisions
 from implicata.causal.combined.labels import Example
 from implicata.causal.combined.linear import Linear, code, cross_fit_linear, fit_correction, logit, sigmoid
 from implicata.causal.combined.trees import Trees, cross_fit
@@ -62,16 +63,23 @@ def read_actions(readings: list[Reading], words: Words, probabilities: np.ndarra
     return [reading.with_actions(actions) for reading, actions in zip(readings, found, strict=True)]
 
 
+def as_decided(reading: Reading, decisions: Decisions) -> Reading:
+    """The reading without the actions that labels deny, and with those that they add."""
+    found = {a.token: a.probability for a in reading.actions if decisions.action(a.token) is not False}
+    added = {token: 1.0 for token, holds in decisions.actions.items() if holds}
+    return reading.with_actions(added | found)
+
+
 def labelled_words(
     examples: list[Example], known: frozenset[int]
 ) -> tuple[frozenset[int], Words, np.ndarray]:
-    """The known verbs with those of the examples, the examples' candidates, and which are gold actions."""
+    """The known verbs with those of the examples, their candidates, and which are actions: 1, 0 or NaN."""
     verbs = known | {code(e.reading.doc.word[token]) for e in examples for token in e.heads}
     words = describe_words([example.reading for example in examples], verbs)
     if not words:
         raise InputError("No labelled word could be an action: check the offsets in the gold files.")
     pairs = zip(words.document.tolist(), words.token.tolist(), strict=True)
-    return verbs, words, np.array([token in examples[number].heads for number, token in pairs], float)
+    return verbs, words, np.array([examples[n].decisions.action(token) for n, token in pairs], float)
 
 
 def fit_actions(

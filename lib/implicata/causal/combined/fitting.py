@@ -1,6 +1,7 @@
 """Fit the combined model on gold corpora, or adapt it to a small one."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,15 +10,22 @@ import numpy as np
 
 from implicata.base.errors import InputError
 from implicata.base.progress import progress
+from implicata.base.words import counted
+from implicata.causal.actions.document import rows_by_document, split_documents
 from implicata.causal.actions.reading import Reading
 from implicata.causal.analysis import CausalAnalysis
-from implicata.causal.combined.action_model import adapt_actions, fit_actions
+from implicata.causal.combined.action_model import adapt_actions, as_decided, fit_actions
+from implicata.causal.combined.decisions import Decisions, fingerprint
 from implicata.causal.combined.evidence import SETTINGS, paper_evidence
-from implicata.causal.combined.labels import Example, label_documents
+from implicata.causal.combined.inference import fitted_actions
+from implicata.causal.combined.labels import EVIDENCE, Example, label_documents
 from implicata.causal.combined.link_model import adapt_links, fit_links
-from implicata.causal.combined.splits import assign_folds
+from implicata.causal.combined.splits import FOLDS, assign_folds
+from implicata.causal.combined.state_model import adapt_states
 from implicata.causal.combined.styles import fit_styles
-from implicata.causal.combined.weights import Weights, fingerprint, save_weights
+from implicata.causal.combined.validation import Labelled, describe_scores, held_out_counts
+from implicata.causal.combined.weights import Weights, save_weights
+from implicata.causal.evaluation.scoring import Gold
 from implicata.text.analysis import Source
 
 ENOUGH_DOCUMENTS, ENOUGH_LINKS = 50, 2000  # with fewer, adapting the present model beats starting afresh
@@ -26,8 +34,8 @@ ENOUGH_DOCUMENTS, ENOUGH_LINKS = 50, 2000  # with fewer, adapting the present mo
 def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weights:
     """Learn from the gold labels beside each corpus, and write a file for the parameter `weights`.
 
-    A large gold set gives a model of its own. A small one, down to a single document, adjusts the
-    shipped model, or the one that `weights` names.
+    A large set of fully labelled texts gives a model of its own. Anything less, down to a single decision,
+    adjusts the shipped model, or the one that `weights` names. The result's `report` has its scores.
     """
     sources = [sources] if isinstance(sources, str | Path) else sources
     out = Path(out).expanduser()
@@ -36,34 +44,75 @@ def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weig
     if out.is_dir():
         raise InputError(f"{out} is a folder: name the file that the model should be written to.")
     analyses = [CausalAnalysis(source, **parameters) for source in sources]
-    given = analyses[0].parameters
+    given, base = analyses[0].parameters, analyses[0].weights
+    corpora = [labelled(analysis, base.settings) for analysis in analyses]
+    links = [e.links for corpus in corpora for e in corpus.examples if e.is_complete and e.links]
+    afresh = len(links) >= ENOUGH_DOCUMENTS and sum(links) >= ENOUGH_LINKS
     settings = {name: getattr(given, name) for name in SETTINGS}
-    corpora = [labelled(analysis, settings) for analysis in analyses]
-    links = [len(example.links) for corpus in corpora for example in corpus if example.links]
-    if len(links) >= ENOUGH_DOCUMENTS and sum(links) >= ENOUGH_LINKS:
-        weights = fit_weights(corpora, settings, seed=given.seed)
-    else:
-        base = analyses[0].weights
-        if base.settings != settings:
-            corpora = [labelled(analysis, base.settings) for analysis in analyses]
-        weights = adapt_weights(base, [example for corpus in corpora for example in corpus])
+    if afresh and settings != base.settings:
+        corpora = [labelled(analysis, settings) for analysis in analyses]
+
+    anchors = unlabelled_samples(analyses, settings if afresh else base.settings)
+
+    def learn(groups: list[list[Example]]) -> Weights:
+        start, examples = base, [example for group in groups for example in group]
+        if afresh:
+            complete = [[example for example in group if example.is_complete] for group in groups]
+            start = fit_weights(list(filter(None, complete)), settings, seed=given.seed)
+            examples = [e for e in examples if e.reviewed or not e.is_complete]
+        return remember(adapt_weights(start, examples, anchors), examples) if examples else start
+
+    counts = held_out_counts(corpora, base, learn, confidence=given.confidence, rounds=1 if afresh else FOLDS)
+    weights = learn([corpus.examples for corpus in corpora])
+    weights = replace(weights, report=(*describe_labels(corpora), *describe_scores(counts)))
     save_weights(weights, out)
     return weights
 
 
-def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> list[Example]:
-    events, relations = analysis.gold_events, analysis.gold_relations
-    examples = []
-    if events is not None or relations is not None:
-        evidence = paper_evidence(analysis.tokens, **settings)
-        examples = label_documents(analysis.documents, analysis.tokens, events, relations, evidence)
-    if not examples:
-        name = analysis.source if isinstance(analysis.source, Path) else "The table"
-        raise InputError(
-            f"{name} has no labelled actions: "
-            "put gold_events.csv and gold_relations.csv, with offsets, beside the documents."
-        )
-    return examples
+def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> Labelled:
+    known = analysis.gold
+    tokens = analysis.tokens[analysis.tokens["doc_id"].isin(known.documents)]
+    if known.documents:
+        found = analysis.pool.by_document(fitted_actions, tokens, weights=analysis.weights, decisions={})
+        gold = Gold(known.events, known.relations, tokens, known.rejected, Counter(found.events["doc_id"]))
+        evidence = paper_evidence(tokens, **settings)
+        if examples := label_documents(analysis.documents, tokens, gold, evidence):
+            return Labelled(examples, gold, tokens, evidence)
+    name = analysis.source if isinstance(analysis.source, Path) else "The table"
+    raise InputError(
+        f"{name} has no labelled actions or links: save some in the explorer, "
+        "or put gold_events.csv and gold_relations.csv, with offsets, beside the documents."
+    )
+
+
+def unlabelled_samples(analyses: list[CausalAnalysis], settings: dict[str, Any]) -> list[Example]:
+    """The samples that are not among the corpora, with everything open. Parsed input needs no parser."""
+    if all(analysis.corpus_is_parsed for analysis in analyses):
+        return []
+    samples = analyses[0].replace(source="", text_column="", id_column="", incident_column="")
+    own = {fingerprint(text) for analysis in analyses for text in analysis.documents["text"]}
+    texts = dict(zip(samples.documents["doc_id"], samples.documents["text"], strict=True))
+    evidence = rows_by_document(paper_evidence(samples.tokens, **settings), *EVIDENCE)
+    return [
+        Example(Reading.of(doc), texts[doc.doc_id], evidence.get(doc.doc_id, []))
+        for doc in split_documents(samples.tokens)
+        if fingerprint(texts[doc.doc_id]) not in own
+    ]
+
+
+def describe_labels(corpora: list[Labelled]) -> Iterator[str]:
+    examples = [example for corpus in corpora for example in corpus.examples]
+    links = Counter(holds for example in examples for holds in example.decisions.links.values())
+    actions = Counter(holds for example in examples for holds in example.decisions.actions.values())
+    partly = sum(not (example.is_complete and example.links) for example in examples)
+    yield (
+        f"Learned from {counted(len(examples), 'text')}, {partly:,} partly labelled: "
+        f"{counted(links[True], 'link')} accepted and {links[False]:,} rejected, "
+        f"{counted(actions[True], 'action')} accepted and {actions[False]:,} rejected."
+    )
+    tables = [table for c in corpora for table in (c.gold.events, c.gold.relations, c.gold.rejected)]
+    if left_out := sum(table.attrs.get("left_out", 0) for table in tables if table is not None):
+        yield f"Labels not used because their document was not read: {left_out:,}."
 
 
 def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed: int = 0) -> Weights:
@@ -80,21 +129,35 @@ def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed:
     next(parts)
     actions, readings = fit_actions(examples, shares, folds, seed=seed)
     next(parts)
-    links = fit_links(with_links(examples, readings), shares[linked], folds[linked], seed=seed)
+    read = [replace(e, reading=reading) for e, reading in zip(examples, readings, strict=True) if e.links]
+    links = fit_links(read, shares[linked], folds[linked], seed=seed)
     next(parts, None)
     return Weights(styles, actions, links, settings, frozenset(fingerprint(e.text) for e in examples))
 
 
-def adapt_weights(base: Weights, examples: list[Example]) -> Weights:
+def adapt_weights(base: Weights, labelled: list[Example], anchors: Sequence[Example] = ()) -> Weights:
+    """Correct a model by the labels, while holding it to what it makes of the unlabelled `anchors`."""
+    examples = [*labelled, *anchors]
     shares = base.styles.of([example.reading for example in examples])
     actions = adapt_actions(base.actions, examples, shares)
     readings = actions.read([example.reading for example in examples], shares)
-    linked = [bool(example.links) for example in examples]
-    links = adapt_links(base.links, with_links(examples, readings), shares[linked])
-    fingerprints = base.fingerprints | {fingerprint(example.text) for example in examples}
-    return replace(base, actions=actions, links=links, fingerprints=fingerprints)
+    # Full labels can judge a link from a false action, so the confidence learns to cover those.
+    read = [
+        replace(e, reading=reading if e.is_complete else as_decided(reading, e.decisions))
+        for e, reading in zip(examples, readings, strict=True)
+    ]
+    return replace(
+        base,
+        actions=actions,
+        links=adapt_links(base.links, read, shares),
+        states=adapt_states(base.states, read[: len(labelled)]),
+    )
 
 
-def with_links(examples: list[Example], readings: list[Reading]) -> list[Example]:
-    """The examples whose links are labelled, each with the actions that the model finds in it."""
-    return [replace(e, reading=reading) for e, reading in zip(examples, readings, strict=True) if e.links]
+def remember(weights: Weights, examples: list[Example]) -> Weights:
+    """The model with the examples' labels, to be followed on those texts. Later labels win."""
+    decisions = dict(weights.decisions)
+    for example in examples:
+        key, packed = fingerprint(example.text), example.decisions.packed(example.reading.doc, example.text)
+        decisions[key] = decisions.get(key, Decisions()) | packed
+    return replace(weights, decisions=decisions, fingerprints=weights.fingerprints.union(decisions))

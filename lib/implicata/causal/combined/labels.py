@@ -1,16 +1,21 @@
 """Gold spans as labels of tokens."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from implicata.causal.actions.document import Document, rows_by_document, split_documents
 from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Reading
+from implicata.causal.combined.decisions import Decisions
+from implicata.causal.evaluation.extent import ACTION, BETWEEN_ACTIONS
+from implicata.causal.evaluation.scoring import Gold
+from implicata.causal.relations import KINDS
 
 Span = tuple[int, int]
 EVIDENCE = ("method", "cause_start", "effect_start", "confidence", "reason")
+ENDS = ("cause_start", "cause_end", "effect_start", "effect_end")
 
 
 @dataclass
@@ -19,48 +24,74 @@ class Example:
 
     reading: Reading
     text: str
-    heads: set[int]
-    head_of: dict[int, int]  # for every token of a gold action
-    links: set[tuple[int, int]]  # between heads; empty where the document's links are not labelled
     evidence: list[tuple]
+    decisions: Decisions = field(default_factory=Decisions)  # about heads
+    head_of: dict[int, int] = field(default_factory=dict)  # for every token of a labelled span
+    reviewed: bool = False  # in the explorer, rather than labelled as part of a corpus
+
+    @property
+    def heads(self) -> set[int]:
+        return {token for token, holds in self.decisions.actions.items() if holds}
+
+    @property
+    def links(self) -> int:
+        """The number of links between actions that hold."""
+        return sum(holds for key, holds in self.decisions.links.items() if key[0] == BETWEEN_ACTIONS)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether its actions, and its links if it has any, are labelled in full."""
+        return self.decisions.complete >= ({ACTION, BETWEEN_ACTIONS} if self.links else {ACTION})
 
 
 def label_documents(
-    documents: pd.DataFrame,
-    tokens: pd.DataFrame,
-    events: pd.DataFrame | None,
-    relations: pd.DataFrame | None,
-    evidence: pd.DataFrame,
+    documents: pd.DataFrame, tokens: pd.DataFrame, gold: Gold, evidence: pd.DataFrame
 ) -> list[Example]:
     """The documents that have labels. Without gold events, the ends of the gold links are the actions."""
-    spans = with_offsets(events, "start", "end")
-    between_events = None if relations is None else relations[relations["kind"] == "event-event"]
-    links = with_offsets(between_events, "cause_start", "cause_end", "effect_start", "effect_end")
+    events = with_offsets(gold.events, "start", "end")
+    accepted = with_offsets(gold.relations, "kind", *ENDS)
+    rejected = with_offsets(gold.rejected, "kind", *ENDS)
     known = rows_by_document(evidence, *EVIDENCE)
     texts = dict(zip(documents["doc_id"], documents["text"], strict=True))
+    marked = [table for table in (gold.events, gold.relations) if table is not None and "complete" in table]
+    reviewed = set(rejected).union(*(table["doc_id"][table["complete"] != ""] for table in marked))
     found = []
     for doc in split_documents(tokens):
-        pairs = [(link[:2], link[2:]) for link in links.get(doc.doc_id, ())]
-        actions = sorted({*spans.get(doc.doc_id, ()), *(span for pair in pairs for span in pair)})
-        if not any(tokens_in(doc, span) for span in actions):
-            continue
-        reading = Reading.of(doc)
-        head = {span: head_word(reading, covered) for span in actions if (covered := tokens_in(doc, span))}
-        head_of = {token: word for span, word in head.items() for token in tokens_in(doc, span)}
-        linked = {(head[cause], head[effect]) for cause, effect in pairs if cause in head and effect in head}
-        found.append(
-            Example(
-                reading, texts[doc.doc_id], set(head.values()), head_of, linked, known.get(doc.doc_id, [])
+        doc_id, reading = doc.doc_id, Reading.of(doc)
+        labels = [(ACTION, span, span, True) for span in events.get(doc_id, ())]
+        for rows, holds in ((accepted, True), (rejected, False)):
+            labels += [(row[0], row[1:3], row[3:], holds) for row in rows.get(doc_id, ())]
+        spans = sorted({span for label in labels for span in label[1:3]})
+        head = {span: head_word(reading, covered) for span in spans if (covered := tokens_in(doc, span))}
+        actions: dict[int, bool] = {}
+        links = {}
+        for kind, cause, effect, holds in labels:
+            if cause not in head or effect not in head:
+                continue
+            if kind != ACTION:
+                links[kind, head[cause], head[effect]] = holds
+            if holds or kind == ACTION:  # whoever accepts a link takes its ends for actions
+                ends = zip(kind.split("-"), (cause, effect), strict=False)
+                actions |= {head[span]: holds for role, span in ends if role == ACTION}
+        # Links that are plain word pairs, or that are missing altogether, say nothing against any other.
+        kinds = [ACTION, *KINDS] if doc_id in accepted else [ACTION]
+        complete = {kind for kind in kinds if (doc_id, kind) in gold.complete}
+        if gold.events is None and BETWEEN_ACTIONS in complete:
+            complete.add(ACTION)
+        if actions or links:
+            head_of = {token: word for span, word in head.items() for token in tokens_in(doc, span)}
+            decisions = Decisions(actions, links, frozenset(complete))
+            found.append(
+                Example(reading, texts[doc_id], known.get(doc_id, []), decisions, head_of, doc_id in reviewed)
             )
-        )
     return found
 
 
-def with_offsets(labels: pd.DataFrame | None, *offsets: str) -> dict[str, list[tuple]]:
+def with_offsets(labels: pd.DataFrame | None, *columns: str) -> dict[str, list[tuple]]:
     """Labels that are plain word pairs point at no word of the text, so they are left out."""
     if labels is None:
         return {}
-    return rows_by_document(labels.reindex(columns=["doc_id", *offsets]).dropna(), *offsets)
+    return rows_by_document(labels.reindex(columns=["doc_id", *columns]).dropna(), *columns)
 
 
 def tokens_in(doc: Document, span: Span) -> range:

@@ -145,9 +145,13 @@ def cross_fit_linear(
 def fit_correction(
     features: np.ndarray, labels: np.ndarray, probabilities: np.ndarray, *, penalty: float
 ) -> Linear:
-    """What to add to the log odds of a model's probabilities so that they fit these labels better."""
-    if not len(labels):
+    """What to add to the log odds of a model's probabilities so that they fit these labels better.
+
+    An example whose label is NaN is open, and is held where the model has it. Otherwise labels that are all
+    of one sort would move everything their way.
+    """
+    is_open = np.isnan(labels)
+    if is_open.all():
         return Linear()
-    return fit_linear(
-        features, np.zeros((len(labels), 0)), labels, penalty=penalty, offset=logit(probabilities)
-    )
+    targets, styles = np.where(is_open, probabilities, labels), np.zeros((len(labels), 0))
+    return fit_linear(features, styles, targets, penalty=penalty, offset=logit(probabilities))

@@ -32,6 +32,7 @@ from implicata.causal.combined.pairs import (
 from implicata.causal.combined.priors import overruled
 from implicata.causal.combined.steps import Steps, describe_steps
 from implicata.causal.combined.trees import Features, Trees, fit_trees
+from implicata.causal.evaluation.extent import BETWEEN_ACTIONS
 from implicata.causal.flow.links import Link
 from implicata.causal.flow.lots import follow_things
 
@@ -105,10 +106,11 @@ def candidate_pairs(
 
 
 def link_labels(examples: list[Example], steps: Steps, pairs: Pairs) -> np.ndarray:
-    documents = steps.document.tolist()
-    heads = [examples[n].head_of.get(token) for n, token in zip(documents, steps.token.tolist(), strict=True)]
+    """1, 0 or, where a pair is open, NaN."""
+    owners = [examples[number] for number in steps.document.tolist()]
+    heads = [e.head_of.get(token, token) for e, token in zip(owners, steps.token.tolist(), strict=True)]
     rows = zip(pairs.cause.tolist(), pairs.effect.tolist(), strict=True)
-    return np.array([(heads[a], heads[b]) in examples[documents[a]].links for a, b in rows], float)
+    return np.array([owners[a].decisions.link(BETWEEN_ACTIONS, heads[a], heads[b]) for a, b in rows], float)
 
 
 def example_pairs(examples: list[Example]) -> tuple[Steps, Pairs]:

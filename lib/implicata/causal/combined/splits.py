@@ -8,12 +8,17 @@ FOLDS = 5
 SHARED_TRIGRAMS = 0.3  # of the shorter text, above which two texts count as copies
 
 
-def assign_folds(doc_ids: list[str], texts: list[str]) -> np.ndarray:
-    """Each document's fold, which follows from the first doc_id among its near copies."""
+def assign_folds(doc_ids: list[str], texts: list[str], *, even: bool = False) -> np.ndarray:
+    """Each document's fold, which follows from the first doc_id among its near copies.
+
+    A few documents may all fall into one fold, unless `even` deals them out in turn.
+    """
     from scipy.sparse.csgraph import connected_components
     from sklearn.feature_extraction.text import CountVectorizer
 
     vectorizer = CountVectorizer(ngram_range=(3, 3), binary=True)
+    if not any(map(vectorizer.build_analyzer(), texts)):
+        return np.arange(len(texts)) % FOLDS
     trigrams = vectorizer.fit_transform(texts)
     shared = (trigrams @ trigrams.T).tocoo()
     sizes = shared.diagonal()
@@ -21,4 +26,7 @@ def assign_folds(doc_ids: list[str], texts: list[str]) -> np.ndarray:
     shared.eliminate_zeros()
     groups = connected_components(shared, directed=False)[1].tolist()
     first = dict(sorted(zip(groups, doc_ids, strict=True), reverse=True))
-    return np.array([zlib.crc32(first[group].encode()) % FOLDS for group in groups])
+    number = {group: zlib.crc32(doc_id.encode(errors="replace")) for group, doc_id in first.items()}
+    if even:
+        number = {group: rank for rank, group in enumerate(sorted(number, key=number.__getitem__))}
+    return np.array([number[group] % FOLDS for group in groups])

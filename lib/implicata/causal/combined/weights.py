@@ -1,6 +1,5 @@
 """The fitted model as a whole, and its file: NumPy arrays and JSON in a zip, with no pickle."""
 
-import hashlib
 import json
 import zipfile
 import zlib
@@ -16,12 +15,14 @@ import numpy as np
 from implicata.base.errors import InputError
 from implicata.base.files import replacing
 from implicata.causal.combined.action_model import ActionModel
+from implicata.causal.combined.decisions import Decisions, fingerprint
 from implicata.causal.combined.linear import SIZE, Linear
 from implicata.causal.combined.link_model import LinkModel
+from implicata.causal.combined.state_model import StateModel
 from implicata.causal.combined.styles import Styles
 from implicata.causal.combined.trees import Trees
 
-FORMAT, FORMAT_VERSION = "implicata combined model", 1
+FORMAT, FORMAT_VERSION = "implicata combined model", 2
 SHIPPED = Path(__file__).with_name("weights.npz")
 
 
@@ -36,6 +37,9 @@ class Weights:
     links: LinkModel = field(repr=False)
     settings: dict[str, Any]  # of the Granger tests and patterns, as they were in fitting
     fingerprints: frozenset[str] = field(repr=False)
+    states: StateModel = field(default_factory=StateModel, repr=False)
+    decisions: dict[str, Decisions] = field(default_factory=dict, repr=False)  # by fingerprint
+    report: tuple[str, ...] = ()  # what the last refit learned from, and its scores
 
     @cached_property
     def encoded(self) -> bytes:
@@ -49,9 +53,12 @@ class Weights:
         """Which of the texts the model has learned from, so that its scores on them flatter it."""
         return [fingerprint(text) in self.fingerprints for text in texts]
 
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
+    def decided(self, texts: Iterable[tuple[str, str]]) -> dict[str, Decisions]:
+        """Of each (doc_id, text) whose labels the model follows, those labels by offset."""
+        known = ((doc_id, text, fingerprint(text)) for doc_id, text in (texts if self.decisions else ()))
+        return {
+            doc_id: self.decisions[key].unpacked(text) for doc_id, text, key in known if key in self.decisions
+        }
 
 
 def save_weights(weights: Weights, path: Path) -> None:
@@ -87,6 +94,12 @@ def encode(weights: Weights) -> bytes:
         "action_trees": actions.trees.text,
         "link_trees": links.trees.text,
         "threaded": links.threaded,
+        "states": [[key, *tally] for key, tally in sorted(weights.states.tallies.items())],
+        "decisions": {
+            key: [sorted(d.actions.items()), sorted(d.links.items()), sorted(d.complete)]
+            for key, d in sorted(weights.decisions.items())
+        },
+        "report": weights.report,
     }
     linears = [actions.lexical, actions.contextual, actions.adaptation]
     linears += [links.coarse, links.lexical, links.adaptation]
@@ -116,6 +129,13 @@ def decode(encoded: bytes) -> Weights:
         LinkModel(coarse, link_lexical, Trees(stored["link_trees"]), stored["threaded"], link_adapted),
         stored["settings"],
         frozenset(stored["fingerprints"]),
+        # Version 1 has none of the rest.
+        StateModel({key: (held, count) for key, held, count in stored.get("states", ())}),
+        {
+            key: Decisions(dict(actions), {tuple(link): holds for link, holds in links}, frozenset(complete))
+            for key, (actions, links, complete) in stored.get("decisions", {}).items()
+        },
+        tuple(stored.get("report", ())),
     )
     vars(weights)["encoded"] = encoded  # spares compressing it again for the workers
     return weights

@@ -70,6 +70,11 @@ def describe_labels(analysis: CausalAnalysis) -> list[str]:
         f"Labelled documents: {len(gold.documents):,} of {len(analysis.documents):,}. Only they are scored, "
         f"and only the kinds of link that their labels use: {', '.join(gold.kinds)}."
     ]
+    if partly := gold.partly_labelled:
+        notes.append(
+            f"Partly labelled: {len(partly):,} of them. There only what was accepted or rejected counts, "
+            "so the scores are higher than full labels would give, most for the method that was reviewed."
+        )
     if not gold.has_offsets:
         notes.append("Some labels have no offsets, so every score is for word pairs.")
     if fitted_on:

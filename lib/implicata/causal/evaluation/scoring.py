@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from implicata.causal.relations import KINDS
+from implicata.causal.evaluation.extent import ACTION, fully_labelled
+from implicata.causal.relations import KINDS, RELATION_COLUMNS
 
 COUNTS = ["right", "predicted", "gold"]
 ROLES = ("cause", "effect")
@@ -30,15 +31,23 @@ def total_scores(counts: pd.DataFrame) -> dict[str, float]:
 class Gold:
     """The labels of a corpus, as the judge of events and links.
 
-    Only documents that have labels are scored, and only kinds of link that the labels use. A predicted
-    word stands for the labelled span that its first character falls in.
+    Only documents that have labels are scored, and only kinds of link that the labels use. In a partly
+    labelled one, what is neither accepted nor rejected is open, and counts neither way. A predicted word
+    stands for the labelled span that its first character falls in.
     """
 
     def __init__(
-        self, events: pd.DataFrame | None, relations: pd.DataFrame | None, tokens: pd.DataFrame
+        self,
+        events: pd.DataFrame | None,
+        relations: pd.DataFrame | None,
+        tokens: pd.DataFrame,
+        rejected: pd.DataFrame | None = None,
+        found: Mapping[str, int] | None = None,
     ) -> None:
         self.events, self.relations, self._tokens = events, relations, tokens
-        tables = [table for table in (events, relations) if table is not None]
+        self.rejected = pd.DataFrame(columns=RELATION_COLUMNS) if rejected is None else rejected
+        self.complete = fully_labelled(events, relations, rejected, found)
+        tables = [table for table in (events, relations, rejected) if table is not None]
         self.documents: list[str] = sorted(
             {doc_id for table in tables for doc_id in table["doc_id"].unique()}
         )
@@ -48,15 +57,26 @@ class Gold:
         self.main_kinds = self.kinds[:1]
         offsets = [f"{role}_{edge}" for role in ROLES for edge in ("start", "end")]
         # Labels that are plain word pairs cannot judge single occurrences.
-        self.has_offsets = relations is not None and bool(
+        self.has_offsets = relations is None or bool(
             relations.reindex(columns=offsets).notna().all(axis=None)
         )
+        self._no_actions = set(_spans(self.rejected[self.rejected["kind"] == ACTION], "cause_"))
         self._keys_of_gold: dict[bool, set[tuple]] = {}
+
+    @property
+    def partly_labelled(self) -> list[str]:
+        """The documents in which links of the main kind may be open."""
+        kinds = self.main_kinds
+        return [doc_id for doc_id in self.documents for kind in kinds if (doc_id, kind) not in self.complete]
 
     def event_counts(self, events: pd.DataFrame) -> pd.DataFrame:
         """`COUNTS` of events for each labelled document."""
         gold = set() if self.events is None else set(_spans(self.events))
-        found = {self._owners.get(span[:2], span) for span in _spans(events)}
+        found = {
+            span
+            for span in self._owned(events)
+            if span in gold or span in self._no_actions or (span[0], ACTION) in self.complete
+        }
         return self._counts(*([span[0] for span in spans] for spans in (found & gold, found, gold)))
 
     def judge(
@@ -65,9 +85,18 @@ class Gold:
         """One row for each distinct link or word pair that can be scored: doc_id, kind, confidence, right."""
         links = links[links["doc_id"].isin(self.documents) & links["kind"].isin(kinds or self.kinds)]
         links = links.sort_values("confidence", kind="stable")
-        best = dict(zip(self._keys(links, words), links["confidence"].tolist(), strict=True))
-        gold = self._gold_keys(words)
-        rows = [(*key[:2], confidence, key in gold) for key, confidence in best.items()]
+        keys, gold = self._keys(links, words), self._gold_keys(words)
+        wrong = set(self._keys(self.rejected, words))
+        for side, role in enumerate(ROLES if self._no_actions else ()):
+            ends = zip(keys, self._owned(links, f"{role}_"), strict=True)
+            wrong |= {
+                key for key, end in ends if end in self._no_actions and key[1].split("-")[side] == ACTION
+            }
+        rows = [
+            (*key[:2], confidence, key in gold)
+            for key, confidence in dict(zip(keys, links["confidence"].tolist(), strict=True)).items()
+            if key[:2] in self.complete or key in gold or key in wrong
+        ]
         types = {"doc_id": "str", "kind": "str", "confidence": "float64", "right": "bool"}
         return pd.DataFrame(rows, columns=list(types)).astype(types)
 
@@ -99,12 +128,15 @@ class Gold:
         """What two links must share to be the same: document, kind, and both ends."""
         ends: list[list] = []
         for role in ROLES:
-            spans = [self._owners.get(span[:2], span) for span in _spans(links, f"{role}_")]
+            spans = self._owned(links, f"{role}_")
             if words or not self.has_offsets:
                 ends.append(list(map(self._lemma, spans, links[role].tolist())))
             else:
                 ends.append(spans)
         return list(zip(links["doc_id"].tolist(), links["kind"].tolist(), *ends, strict=True))
+
+    def _owned(self, table: pd.DataFrame, prefix: str = "") -> list[Span]:
+        return [self._owners.get(span[:2], span) for span in _spans(table, prefix)]
 
     def _lemma(self, span: Span, word: str) -> str:
         """Labels give words as written ("stirring"), so both sides are reduced to the parser's lemmas."""
@@ -127,8 +159,9 @@ class Gold:
     def _owners(self) -> dict[tuple[str, int], Span]:
         """The labelled span at each character. Events come last, so that they win where spans overlap."""
         spans = []
-        if self.relations is not None:
-            spans += sorted({span for role in ROLES for span in _spans(self.relations, f"{role}_")})
+        for links in (self.rejected, self.relations):
+            if links is not None:
+                spans += sorted({span for role in ROLES for span in _spans(links, f"{role}_")})
         if self.events is not None:
             spans += sorted(set(_spans(self.events)))
         return {(span[0], at): span for span in spans for at in range(span[1], span[2])}
