@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from implicata.base.parameters import Parameters, parameter
-from implicata.base.stages import Stages, stage
+from implicata.base.stages import Stages, settled, stage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +34,15 @@ def job():
         def doubled(self):
             return self.replace(factor=2).scaled
 
+        @settled
+        def is_even(self):
+            return len(self.base) % 2 == 0
+
+        @stage
+        def parity(self):
+            self.calls.append("parity")
+            return "even" if self.is_even else "odd"
+
         @stage
         def text(self):
             return Path(self.parameters.file).read_text()
@@ -56,6 +65,16 @@ def test_a_stage_depends_on_what_a_derived_analysis_read(job):
     first = job()
     assert first.doubled == [0, 2]
     assert first.replace(size=3).doubled == [0, 2, 4]
+
+
+def test_a_stage_is_kept_while_the_settled_value_that_it_reads_stays_the_same(job):
+    first = job()
+    assert [first.parity, first.replace(size=4).parity, first.replace(size=5).parity] == [
+        "even",
+        "even",
+        "odd",
+    ]
+    assert job.calls.count("parity") == 2
 
 
 def test_a_file_that_changed_is_read_again(job, tmp_path):

@@ -1,4 +1,6 @@
 import csv
+import sqlite3
+from contextlib import closing
 
 import pandas as pd
 import pytest
@@ -45,8 +47,30 @@ def test_a_table_is_computed_once_for_the_same_content():
     assert len(calls) == 2
 
 
-def test_a_damaged_cache_is_named(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "damage", ["x'00'", "NULL", "'words'", "substr(content, 1, 99) || 'x' || substr(content, 101)"]
+)
+def test_a_damaged_entry_is_computed_again(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path))
-    (tmp_path / "cache.sqlite").write_text("not a database" * 20)
+    cache.store({"a": b"first" * 40, "b": b"second"})
+    with closing(sqlite3.connect(tmp_path / "cache.sqlite")) as database, database:
+        database.execute(f"UPDATE entries SET content = {damage} WHERE key = 'a'")
+    assert cache.load(["a", "b"]) == {"b": b"second"}
+
+
+@pytest.mark.parametrize("kept", [0, 5000])
+def test_a_damaged_cache_is_begun_anew(tmp_path, monkeypatch, kept):
+    monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path))
+    cache.store({str(n): b"entry" * 400 for n in range(50)})
+    path = tmp_path / "cache.sqlite"
+    path.write_bytes(path.read_bytes()[:kept] + b"not a database" * 20)
+    assert cache.load(["7"]) == {}
+    cache.store({"7": b"again"})
+    assert cache.load(["7"]) == {"7": b"again"}
+
+
+def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path / "file"))
     with pytest.raises(InputError, match="IMPLICATA_CACHE"):
         cache.load(["key"])

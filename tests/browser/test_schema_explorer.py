@@ -29,7 +29,8 @@ def test_explore_correct_and_save(lab, tab):
     attributes = explorer.locator(".widget-select select").first
 
     def press(label):
-        explorer.get_by_role("button", name=label, exact=True).click()
+        tab.wait_for_timeout(500)  # or two presses of one button would be a double click
+        explorer.get_by_role("button", name=label, exact=True).dblclick()
 
     def enter(label, text):
         explorer.get_by_label(label, exact=True).fill(text)
@@ -55,16 +56,23 @@ def test_explore_correct_and_save(lab, tab):
     press("Rename")
     expect(explorer.get_by_role("alert")).to_contain_text("already a column")
 
-    enter("value", "=SUM(A1)")
+    enter("value", "#NAME?")
     press("Set")
-    expect(evidence).to_contain_text("=SUM(A1) (set")
+    expect(explorer.get_by_role("alert")).to_contain_text("error of a formula")
+    press("Confirm")
+    expect(evidence).to_contain_text("(confirmed")
+    press("Clear")
+    expect(summary).to_contain_text("applied: 3 of 3")
+    press("Undo")
+    expect(evidence).to_contain_text("(confirmed")
     assert explorer.locator("img").count() == 0
 
     press("Save")
-    expect(explorer).to_contain_text(re.compile(r"Saved\. .* -p corrections"))
+    expect(explorer).to_contain_text(re.compile(r"Saved\. .*implicata schema .* -p corrections"))
     saved = lab.root / "results/schema/saved/schema.json"
     first_save = saved.read_text(encoding="utf-8")
     assert json.loads(first_save)["attributes"][1]["name"] == hostile
+    assert len((saved.parent / "corrections.csv").read_text(encoding="utf-8").splitlines()) == 1 + 2
     press("Drop")
     expect(attributes).not_to_contain_text("img")
     press("Save")

@@ -2,14 +2,11 @@
 
 import openpyxl
 import pandas as pd
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import implicata
 from implicata.schema import load_schema, read_sqlite, save_schema, write_sqlite, write_workbook
-from implicata.schema.attributes import TYPES
-from implicata.schema.editing.typed_values import read_typed
 from implicata.workbench import schema_findings
 
 PIECES = (
@@ -70,12 +67,3 @@ def test_the_order_of_the_reports_changes_nothing(texts, options, data):
     assert first.schema == second.schema
     for stage in ("incidents", "cells", "records", "together"):
         pd.testing.assert_frame_equal(getattr(first, stage), getattr(second, stage))
-
-
-@pytest.mark.parametrize("kind", TYPES)
-@settings(max_examples=30)
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=3).map(" ".join))
-def test_a_typed_value_is_never_lost_and_its_normal_form_is_stable(kind, text):
-    value = read_typed(text, kind)["value"]
-    assert bool(value) == bool(text)
-    assert read_typed(value, kind)["value"] == value

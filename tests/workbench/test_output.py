@@ -1,3 +1,6 @@
+import errno
+from pathlib import Path
+
 import pytest
 
 from implicata import InputError
@@ -83,3 +86,51 @@ def test_input_and_output_stay_apart(tmp_path):
     ):
         with pytest.raises(InputError, match="choose"):
             check_apart(out, source)
+
+
+def notebook(out, documents, *names, job="schema", **options):
+    folder = OutputFolder(out)
+    aside = folder.claim(job, documents, **options)
+    for name in names:
+        with folder.writing(name) as path:
+            path.write_text(documents)
+    return aside
+
+
+def test_one_job_leaves_the_others_results_alone(tmp_path):
+    notebook(tmp_path, "manuals", "events.csv", job="causal")
+    with pytest.raises(InputError, match="results of the causal job"):
+        notebook(tmp_path, "manuals", "records.csv")
+    with pytest.raises(InputError, match="causal job"), OutputFolder(tmp_path).replaced() as draft:
+        notebook(draft, "manuals", "records.csv")
+    assert contents(tmp_path) == {"events.csv": "manuals"}
+
+
+@pytest.mark.parametrize("files", [{"records.csv": ""}, {"run.json": '{"job": "schema"}'}])
+def test_a_folder_that_states_no_owner_is_known_by_its_files(tmp_path, files):
+    for name, text in files.items():
+        with OutputFolder(tmp_path).writing(name) as path:
+            path.write_text(text)
+    OutputFolder(tmp_path).check_job("schema")
+    with pytest.raises(InputError, match="schema job"):
+        OutputFolder(tmp_path).check_job("causal")
+
+
+def test_notebooks_on_another_corpus_set_the_earlier_results_aside(tmp_path):
+    notebook(tmp_path, "fires", "figures/a.png", "schema.json")
+    assert notebook(tmp_path, "fires", "records.csv") is None
+    (tmp_path / "mine.txt").write_text("mine")
+    assert notebook(tmp_path, "floods", "b.csv", in_use=[tmp_path / "schema.json"]) == tmp_path / "earlier-1"
+    earlier = {f"earlier-1/{name}": "fires" for name in ("figures/a.png", "schema.json", "records.csv")}
+    assert contents(tmp_path) == earlier | {"b.csv": "floods", "schema.json": "fires", "mine.txt": "mine"}
+    assert OutputFolder(tmp_path).last("records.csv") == tmp_path / "earlier-1"
+
+
+def test_a_read_only_folder_gets_a_plain_line(tmp_path, monkeypatch):
+    def refuse(path, **_):  # permissions do not bind root, as whom tests may run
+        raise PermissionError(errno.EACCES, "Permission denied", path)
+
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    for attempt in (lambda: publish(tmp_path, a="1"), lambda: notebook(tmp_path, "fires", "a.csv")):
+        with pytest.raises(InputError, match=r"Cannot write .*: the folder is read-only"):
+            attempt()

@@ -1,7 +1,12 @@
 """The table of records and the schema explorer, without a browser."""
 
+import html
+import shlex
+
 import pytest
 
+import implicata
+from implicata.base.tables import write_csv
 from implicata.workbench import schema_findings as findings
 from implicata.workbench.schema_explorer import SchemaExplorer
 
@@ -41,14 +46,60 @@ def test_a_cell_shows_every_sentence_and_keeps_its_place_when_corrected(explorer
     assert "confirmed" in cells.detail.value
 
 
-def test_undo(explorer, fires):
-    explorer.attributes.drop.click()
-    explorer.attributes.drop.click()
-    assert list(explorer.analysis.records) == ["incident_id"]
+def test_a_second_click_makes_no_second_edit_and_undo_takes_back_one(explorer, fires):
+    explorer.cells.typed.value = "99"
+    for button in (explorer.cells.set, explorer.attributes.rename, explorer.attributes.drop):
+        button.click()
+        button.click()
+    assert [row.action for row in explorer.analysis.corrections] == ["set", "drop"]
     explorer.undo.click()
+    assert "99" in explorer.analysis.records["injured"].tolist()
     explorer.undo.click()
     assert explorer.analysis.records.equals(fires.records)
     assert explorer.undo.disabled
+
+
+def test_undo_works_on_what_was_saved_and_loaded_again(explorer, fires, tmp_path):
+    explorer.attributes.drop.click()
+    explorer.save.click()
+    files = {"schema": tmp_path / "saved/schema.json", "corrections": tmp_path / "saved/corrections.csv"}
+    reloaded = SchemaExplorer(fires.replace(**files), tmp_path / "saved")
+    assert "injured" not in reloaded.analysis.records
+    reloaded.undo.click()
+    assert reloaded.analysis.records.equals(fires.records)
+
+
+def test_an_edit_that_a_version_1_schema_holds_is_not_said_to_be_undone(corrected, tmp_path):
+    explorer = SchemaExplorer(corrected("rename,,people_injured,injured,"), tmp_path / "saved")
+    explorer.undo.click()
+    assert "Nothing was changed" in explorer.save_status.message.value
+    assert len(explorer.analysis.corrections) == 1
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_the_command_that_save_gives_makes_the_table_on_show(run, tmp_path, as_frame):
+    reports = (
+        implicata.discover_schema().documents.head(80)[["text", "date"]].rename(columns={"text": "the body"})
+    )
+    reports.to_csv(tmp_path / "my reports.csv", index=False)
+    source = reports if as_frame else tmp_path / "my reports.csv"
+    explorer = SchemaExplorer(
+        implicata.discover_schema(source, text_column="the body", workers=1), tmp_path / "s"
+    )
+    explorer.cells.clear.click()
+    explorer.attributes.new_name.value = "mine"
+    explorer.attributes.rename.click()
+    explorer.controls["contexts"].value = "tsg"
+    explorer.attributes.menu.widget.index = 1
+    explorer.attributes.drop.click()
+    explorer.save.click()
+    program, *words = shlex.split(
+        html.unescape(explorer.save_status.message.value.split('"command">')[1].split("<")[0])
+    )
+    run(*words, program=program)
+    write_csv(explorer.analysis.records, tmp_path / "screen.csv")
+    files = ("screen.csv", "s/records.csv", "s/results/records.csv")
+    assert len({(tmp_path / name).read_bytes() for name in files}) == 1
 
 
 def test_a_bad_setting_is_shown_and_changes_nothing(explorer, fires):
@@ -58,13 +109,15 @@ def test_a_bad_setting_is_shown_and_changes_nothing(explorer, fires):
 
 
 def test_the_saved_files_repeat_the_session_and_are_not_overwritten_unasked(explorer, fires, tmp_path):
-    explorer.cells.typed.value = "=99"
+    explorer.cells.typed.value = "99"
     explorer.cells.set.click()
     explorer.attributes.new_name.value = "hurt"
     explorer.attributes.rename.click()
-    explorer.save.click()
+    for _ in range(2):
+        explorer.save.click()
+        assert "Saved." in explorer.save_status.message.value
     files = {"schema": tmp_path / "saved/schema.json", "corrections": tmp_path / "saved/corrections.csv"}
-    assert "=99" in explorer.analysis.records["hurt"].tolist()
+    assert "99" in explorer.analysis.records["hurt"].tolist()
     assert fires.replace(**files).records.equals(explorer.analysis.records)
 
     explorer.attributes.drop.click()

@@ -3,11 +3,12 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+import zlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,10 @@ import pyarrow as pa
 from implicata.base.errors import InputError
 from implicata.base.files import PACKAGE
 
+T = TypeVar("T")
 LOCK_WAIT_SECONDS = 120
+CHECK = 4  # bytes of checksum at the end of each entry
+DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def cache_folder() -> Path:
@@ -50,16 +54,26 @@ def decode(entry: bytes) -> pa.Table:
     return pa.ipc.open_stream(entry, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
 
 
-def load(keys: Iterable[str]) -> dict[str, bytes]:
-    """The entries that the cache holds for these keys."""
-    with _database() as database:
-        query = "SELECT key, content FROM entries WHERE key = ?"
-        return dict(row for key in keys for row in database.execute(query, (key,)))
+def load(keys: Collection[str]) -> dict[str, bytes]:
+    """The entries that the cache holds for these keys. A damaged one is left out, to be computed again."""
+
+    def read(database: sqlite3.Connection) -> dict[str, bytes]:
+        query = "SELECT CAST(content AS BLOB) FROM entries WHERE key = ?"
+        rows = ((key, held) for key in keys for (held,) in database.execute(query, (key,)))
+        return {key: held[:-CHECK] for key, held in rows if held and held == _checked(key, held[:-CHECK])}
+
+    return _with_database(read)
 
 
 def store(entries: Mapping[str, bytes]) -> None:
-    with _database() as database:
-        database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", entries.items())
+    rows = [(key, _checked(key, entry)) for key, entry in entries.items()]
+    _with_database(
+        lambda database: database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
+    )
+
+
+def _checked(key: str, entry: bytes) -> bytes:
+    return entry + zlib.crc32(entry, zlib.crc32(key.encode())).to_bytes(CHECK)
 
 
 def cached(name: str, key_parts: Iterable[Any], compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -77,16 +91,19 @@ def _code_digest() -> str:
     return digest(*(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))))
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
+def _with_database(work: Callable[[sqlite3.Connection], T], *, again: bool = True) -> T:
     path = cache_folder() / "cache.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)  # it holds the words of users' texts
         with closing(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, content BLOB)")
-            yield database
+            return work(database)
     except (OSError, sqlite3.Error) as error:
+        if again and getattr(error, "sqlite_errorname", "").startswith(DAMAGE):
+            with suppress(OSError):
+                path.unlink()
+            return _with_database(work, again=False)
         raise InputError(
-            f"Cannot use the cache {path} ({error}): free some space, delete that file, "
-            "or set IMPLICATA_CACHE to another folder"
+            f"Cannot use the cache {path} ({error}): set IMPLICATA_CACHE to a folder that has space "
+            "and is not read-only"
         ) from error

@@ -1,10 +1,14 @@
 """Where the shipped folders are, and how a file is written without ever being half there."""
 
+import errno
 import hashlib
+import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from implicata.base.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -30,4 +34,22 @@ def replacing(path: Path | str) -> Iterator[Path]:
         yield draft
         draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def naming_the_fix(target: Path | str) -> Iterator[None]:
+    """Turn a failure to write into one plain line."""
+    try:
+        yield
+    except Exception as error:
+        # Libraries wrap a full disk in errors of their own.
+        cause = error.__context__ if isinstance(error.__context__, OSError) else error
+        if isinstance(error, InputError) or not isinstance(cause, OSError | sqlite3.OperationalError):
+            raise
+        if getattr(cause, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise InputError(f"Cannot write {target}: the folder is read-only. Choose another.") from error
+        raise InputError(
+            f"Cannot write {target} ({cause}): free some space, or choose another folder"
+        ) from error

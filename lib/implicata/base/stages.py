@@ -2,15 +2,18 @@
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
+from implicata.base.cache import digest
 from implicata.base.files import file_digest
 from implicata.base.parameters import Parameters
 
 P = TypeVar("P", bound=Parameters)
 T = TypeVar("T")
+SETTLED = "value of "  # begins the name of an input that is no parameter
 RESULTS_KEPT = 3  # per stage: enough to move a control and back, few enough to bound memory
 
 
@@ -32,6 +35,15 @@ class Memory:
         """Record that the running stage depends on these inputs."""
         if self.running:
             self.running[-1][1].update(names)
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """What is read in this block is no input of the running stage."""
+        self.running.extend([(name, set()) for name, _ in self.running[-1:]])
+        try:
+            yield
+        finally:
+            del self.running[-1:]
 
 
 class _Watched:
@@ -62,6 +74,7 @@ class Stages(Generic[P]):
         self._parameters = self.parameter_class.of(parameters)
         self._memory = Stages.shared_memory or Memory()
         self._results: dict[str, _Result] = {}
+        self._inherited: dict[str, _Result] = {}  # from the analysis that this one replaces
         self._fingerprints: dict[str, Hashable] = {}
 
     @property
@@ -77,7 +90,7 @@ class Stages(Generic[P]):
         """The same analysis with other parameters. Stages that the change does not touch are kept."""
         other = type(self)(**self._arguments() | changes)
         other._memory = self._memory
-        other._results = {name: result for name, result in self._results.items() if other._fits(result)}
+        other._inherited = self._inherited | self._results
         return other
 
     def _arguments(self) -> dict[str, Any]:
@@ -85,24 +98,28 @@ class Stages(Generic[P]):
 
     def _fingerprint(self, name: str) -> Hashable:
         """What a stage's input is compared by: a file by its content, anything else by its value."""
+        if name.startswith(SETTLED):
+            return digest(getattr(self, name.removeprefix(SETTLED)))
         file = self._parameters.files().get(name)
         return file_digest(file) if file else getattr(self._parameters, name)
 
     def _input(self, name: str) -> Hashable:
         if name not in self._fingerprints:
-            self._fingerprints[name] = self._fingerprint(name)
+            with self._memory.unwatched():
+                self._fingerprints[name] = self._fingerprint(name)
         return self._fingerprints[name]
 
     def _fits(self, result: _Result) -> bool:
-        return all(self._input(name) == value for name, value in result.inputs.items())
+        # Parameters first, since a settled value may have to be computed.
+        names = sorted(result.inputs, key=lambda name: name.startswith(SETTLED))
+        return all(self._input(name) == result.inputs[name] for name in names)
 
     def _stage(self, name: str, compute: Callable[[Any], T]) -> T:
         if name not in self._results:
             known = self._memory.results[f"{type(self).__name__}.{name}"]
-            result = next(filter(self._fits, known), None)
-            if result is None:
-                result = self._run(name, compute)
-            else:
+            offered = [*filter(None, [self._inherited.pop(name, None)]), *known]
+            result = next(filter(self._fits, offered), None) or self._run(name, compute)
+            if result in known:
                 known.remove(result)
             known.append(result)
             self._results[name] = result
@@ -134,4 +151,20 @@ class stage(Generic[T]):
     @overload
     def __get__(self, stages: Stages[Any], owner: type) -> T: ...
     def __get__(self, stages: Stages[Any] | None, owner: type) -> T | Self:
-        return self if stages is None else stages._stage(self.compute.__name__, self.compute)
+        return self if stages is None else self._value(stages)
+
+    def _value(self, stages: Stages[Any]) -> T:
+        return stages._stage(self.compute.__name__, self.compute)
+
+
+class settled(stage[T]):
+    """A property whose readers depend on its value alone: while that stays the same, they are kept."""
+
+    def _value(self, stages: Stages[Any]) -> T:
+        name = self.compute.__name__
+        stages._memory.note(SETTLED + name)
+        if name not in stages._results:
+            with stages._memory.unwatched():
+                stages._results[name] = _Result(self.compute(stages), {})
+        value: T = stages._results[name].value
+        return value

@@ -1,33 +1,28 @@
 """The stages of the schema job, in order: incidents, values, contexts, sampling, schema, cells."""
 
-from collections.abc import Hashable
-from functools import cached_property, partial
+from functools import partial
 
 import pandas as pd
 
 from implicata.base.cache import cached
-from implicata.base.stages import stage
+from implicata.base.stages import settled, stage
 from implicata.base.words import counted
 from implicata.schema import scoring
 from implicata.schema.attributes import Schema
 from implicata.schema.contexts.extended import path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
 from implicata.schema.editing.cell_edits import CorrectedCells, correct_cells
-from implicata.schema.editing.corrections import (
-    Correction,
-    Faults,
-    about,
-    outcome_lines,
-    outcomes,
-    read_corrections,
-)
-from implicata.schema.editing.edits import edit_schema, regroup
+from implicata.schema.editing.column_edits import EditedColumns, edit_columns, starting_schema
+from implicata.schema.editing.corrections import Corrections, outcome_lines, outcomes
+from implicata.schema.editing.incident_edits import incidents_meant, regroup
+from implicata.schema.editing.recall import EarlierRun, cited_ids, keep_pins, with_kept_pins
+from implicata.schema.editing.workbook_edits import read_corrections
 from implicata.schema.exports.database import Database, assemble
 from implicata.schema.exports.schema_file import load_schema
 from implicata.schema.filling import cells as filling
 from implicata.schema.filling import votes
 from implicata.schema.filling.together import stated_together
-from implicata.schema.incidents.assignment import group_reports
+from implicata.schema.incidents.assignment import group_reports, with_kept_names
 from implicata.schema.model import clustering, models
 from implicata.schema.model.learning import learn_schema
 from implicata.schema.model.sampler import Chain, Observations, run_chain
@@ -40,7 +35,6 @@ from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import read_gold
 
 PAPER_ATTRIBUTES = 30
-CORRECTIONS_TO = "corrections to "
 
 
 class SchemaAnalysis(TextAnalysis[SchemaParameters]):
@@ -51,20 +45,34 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     sample = "aircrashes"
     imperatives = False
 
-    @cached_property
-    def corrections(self) -> tuple[Correction, ...]:
-        """The rows of the corrections file. Stages read them through `_corrections_to`."""
-        return read_corrections(self._parameters.corrections)
+    continues = ("previous", "records.sqlite", "schema.json")
 
-    def _corrections_to(self, *subjects: str) -> tuple[Correction, ...]:
-        # A stage depends on these rows alone, so correcting a cell does not group or sample again.
-        self._memory.note(*(CORRECTIONS_TO + subject for subject in subjects))
-        return tuple(correction for correction in self.corrections if correction.subject in subjects)
+    @stage
+    def _written(self) -> Corrections:
+        return read_corrections(self.parameters.corrections)
 
-    def _fingerprint(self, name: str) -> Hashable:
-        if name.startswith(CORRECTIONS_TO):
-            return about(name.removeprefix(CORRECTIONS_TO), self.corrections)
-        return super()._fingerprint(name)
+    @settled
+    def _kept(self) -> tuple[str, Corrections]:
+        """The corrections file, and its rows as earlier runs have pinned them."""
+        file = self.parameters.corrections
+        return file, with_kept_pins(self._written, file)
+
+    @stage
+    def _earlier(self) -> EarlierRun:
+        return EarlierRun(self.parameters.previous, self.corpus)
+
+    @property
+    def cites_positions(self) -> bool:
+        """Whether the corrections are in format 1, which cites a row without an id by its position."""
+        cited = {name for row in self._written for name in cited_ids(row).values()}
+        return not cited.isdisjoint(self.corpus.ids.positions)
+
+    @property
+    def uncorrected(self) -> "SchemaAnalysis":
+        """The analysis that the columns are learned from: corrections never change what is learned."""
+        if self.cites_positions:  # they were made on the columns that the rows give in the file's order
+            return self.replace(source=self.corpus.by_position(), corrections="", previous="")
+        return self.replace(corrections="") if self.parameters.corrections else self
 
     @stage
     def found_incidents(self) -> pd.DataFrame:
@@ -75,11 +83,17 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         )
 
     @stage
-    def _regrouped(self) -> tuple[pd.DataFrame, Faults]:
-        edits = self._corrections_to("incident")
-        return regroup(self.found_incidents, self.tokens, edits)
+    def _regrouped(self) -> tuple[pd.DataFrame, Corrections]:
+        found, earlier, ids = self.found_incidents, self._earlier, self.corpus.ids
+        if (found["grouped_by"] == "similarity").any():
+            namesakes = earlier.namesakes
+            if not namesakes and self.cites_positions:
+                namesakes = set(map(earlier.lasting_id, self.uncorrected.found_incidents["incident_id"]))
+            found = with_kept_names(found, namesakes, ids)
+        rows = earlier.recalled(self._kept[1], pins=not self.saved_schema, own_ids=set(found["incident_id"]))
+        return regroup(found, self.tokens, rows, ids)
 
-    @property
+    @settled
     def incidents(self) -> pd.DataFrame:
         """One row a report: its incident, and its `story`, which copies of one text share."""
         return self._regrouped[0]
@@ -113,13 +127,19 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def tsg_contexts(self) -> pd.DataFrame:
         """The elementary trees around each value, from a grammar induced on the corpus."""
-        from implicata.schema.contexts.grammar import grammar_contexts, known_contexts  # these import Numba
+        from implicata.schema.contexts.grammar import grammar_contexts  # imports Numba
 
-        if saved := self.saved_schema:
-            known = (context for attribute in saved.attributes for context in attribute.contexts)
-            return known_contexts(self.tokens, self.mentions, known)
+        if self.saved_schema:
+            return self._known_contexts
         tokens, mentions = self.tokens, self.mentions
         return cached("grammar", [tokens, mentions], lambda: grammar_contexts(tokens, mentions))
+
+    @stage
+    def _known_contexts(self) -> pd.DataFrame:
+        from implicata.schema.contexts.grammar import known_contexts
+
+        attributes = (self.unedited_schema.before or self.unedited_schema).attributes
+        return known_contexts(self.tokens, self.mentions, (c for each in attributes for c in each.contexts))
 
     @property
     def context_kind(self) -> str:
@@ -206,45 +226,70 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         """The schema that the parameter `schema` names, which takes the place of sampling."""
         return load_schema(self.parameters.schema) if self.parameters.schema else None
 
-    @stage
-    def _edited_schema(self) -> tuple[Schema, Faults]:
-        # Learned without the corrections, or merging two incidents could rename the columns that they cite.
-        unedited = self.saved_schema or self.replace(corrections="").learned_schema
-        return edit_schema(unedited, self._corrections_to("attribute"))
+    @settled
+    def unedited_schema(self) -> Schema:
+        """The attributes that the corrections start from."""
+        saved = self.saved_schema
+        return starting_schema(saved, self._written) if saved else self.uncorrected.learned_schema
 
-    @property
+    @stage
+    def _filling_ballots(self) -> dict[str, votes.Ballot]:
+        # A grammar's contexts are looked up by their words, so that a saved schema fills the same cells.
+        if self.context_kind == "tsg" and not self.saved_schema:
+            return votes.ballots(models.sightings(self.values, self._known_contexts))
+        return self.ballots
+
+    @stage
+    def _unedited(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return filling.fill(self.unedited_schema, self._filling_ballots)
+
+    @stage
+    def _edited_columns(self) -> EditedColumns:
+        reports = self.incidents.merge(self.documents[["doc_id", "text"]])
+        return edit_columns(
+            self.unedited_schema, self._regrouped[1], cells=self._unedited[1], reports=reports
+        )
+
+    @settled
     def schema(self) -> Schema:
         """The attributes that the database is filled from: learned or saved, and then edited."""
-        return self._edited_schema[0]
+        return self._edited_columns.schema
 
     @stage
+    def _filled(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        unchanged = self.schema == self.unedited_schema
+        return self._unedited if unchanged else filling.fill(self.schema, self._filling_ballots)
+
+    @property
     def evidence(self) -> pd.DataFrame:
         """Every mention behind every cell."""
-        return filling.weigh_evidence(self.schema, self.ballots)
+        return self._filled[0]
 
-    @stage
+    @property
     def found_cells(self) -> pd.DataFrame:
         """The cells before any correction."""
-        return filling.fill_cells(self.evidence, self.schema)
+        return self._filled[1]
 
     @stage
-    def _corrected_cells(self) -> CorrectedCells:
-        edits = self._corrections_to("cell", "attribute", "incident")
-        return correct_cells(
-            self.found_cells, edits, schema=self.schema, incidents=self.incidents, values=self.values
-        )
+    def _corrected(self) -> tuple[CorrectedCells, str]:
+        rows = self._edited_columns.corrections
+        corrected = correct_cells(self.found_cells, rows, schema=self.schema, values=self.values)
+        return corrected, keep_pins(self._written, corrected.corrections, self._kept[0])
 
     @property
     def cells(self) -> pd.DataFrame:
         """One row for each value of an incident and attribute; rank 1 is the best answer."""
-        return self._corrected_cells.cells
+        return self._corrected[0].cells
+
+    @property
+    def corrections(self) -> Corrections:
+        """The rows of the corrections file, pinned to their columns, each with what became of it."""
+        return self._corrected[0].corrections
 
     @property
     def correction_outcomes(self) -> pd.DataFrame:
-        """Each correction, whether it was applied, and if not why."""
-        return outcomes(
-            self.corrections, self._regrouped[1] | self._edited_schema[1] | self._corrected_cells.faults
-        )
+        """Each correction, whether it was applied, and where or why not."""
+        return outcomes(self.corrections)
 
     @stage
     def records(self) -> pd.DataFrame:
@@ -254,7 +299,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def together(self) -> pd.DataFrame:
         """The child table of values that were stated together."""
-        return stated_together(self._corrected_cells.with_displaced, self.values, self.schema)
+        return stated_together(self._corrected[0].with_displaced, self.values, self.schema)
 
     @stage
     def attributes(self) -> pd.DataFrame:
@@ -274,11 +319,15 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
             cells=self.cells,
             evidence=self.evidence,
             together=self.together,
+            pins=self._edited_columns.pins,
         )
 
     @stage
     def gold(self) -> pd.DataFrame | None:
-        return read_gold(self.corpus, "records")
+        if (gold := read_gold(self.corpus, "records")) is None:
+            return None
+        found = incidents_meant(gold["incident_id"].unique(), self.incidents, self.corpus.ids)
+        return gold.assign(incident_id=gold["incident_id"].replace(found))
 
     @stage
     def scores(self) -> pd.DataFrame | None:
@@ -307,4 +356,4 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         if "f1" in found:
             rates = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**found)
             lines.append(f"Against the gold records: {rates}.")
-        return lines + outcome_lines(self.correction_outcomes)
+        return lines + outcome_lines(self.corrections) + list(filter(None, [self._corrected[1]]))

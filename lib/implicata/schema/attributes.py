@@ -1,11 +1,13 @@
 """The learned schema, as a plain value: all that filling needs to know of the corpus it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from implicata.schema.values.lexicon import NUMERIC, TYPES
 
-__all__ = ["NUMERIC", "TYPES", "Attribute", "Schema"]
+__all__ = ["NUMERIC", "TYPES", "Attribute", "Schema", "name_fault"]
+RESERVED = ("incident_id", "item")  # the keys of the records and of the child table
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Attribute:
             },
             shapes=_larger(self.shapes, other.shapes),
             several=self.several or other.several,
+            group=self.group or other.group,
         )
 
 
@@ -52,6 +55,16 @@ class Schema:
     model: str = "extended"
     edits: tuple[str, ...] = ()  # the renames, merges and drops that it has had, so that none is made twice
     person_nouns: tuple[str, ...] = ()  # the corpus's own nouns that its contexts write as "people"
+    before: "Schema | None" = None  # as it was before the last run's edits, so that they can be undone
+
+
+def name_fault(name: str, others: Iterable[str]) -> str:
+    """Why an attribute cannot have this name, or "". SQL takes two names that differ in case for one."""
+    if not name.strip() or not name.isprintable():
+        return f"{name!r} is no name for a column"
+    if name.casefold() in {other.casefold() for other in (*RESERVED, *others)}:
+        return f"there is already a column {name!r}"
+    return ""
 
 
 def _larger(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:

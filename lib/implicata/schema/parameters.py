@@ -45,3 +45,6 @@ class SchemaParameters(TextParameters):
     )
     schema: str = parameter("", "a saved schema.json to apply instead of sampling", file=True)
     corrections: str = parameter("", "a CSV or Excel file of corrections, applied on every run", file=True)
+    previous: str = parameter(
+        "", "the records.sqlite that you last saw, whose ids are kept; empty for the one in out", file=True
+    )

@@ -24,6 +24,8 @@ class TextAnalysis(Stages[P]):
     job: ClassVar[str]
     sample: ClassVar[str]  # the folder of data/ that is read when no source is given
     imperatives: ClassVar[bool]
+    # The parameter that names a result of the last run, that result, and any others that must be beside it.
+    continues: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, source: Source = "", **parameters: Any) -> None:
         super().__init__(**parameters)

@@ -13,7 +13,7 @@ from implicata.base.stages import Memory, Stages
 from implicata.text.analysis import TextAnalysis
 from implicata.text.parsing import model_version
 from implicata.workbench.jobs import JOBS
-from implicata.workbench.page import Page
+from implicata.workbench.page import Page, continued
 from implicata.workbench.terminal import TerminalProgress
 
 RUN_FORMAT = 1
@@ -26,10 +26,10 @@ def begin(draft: str) -> None:
     progress.listeners.append(TerminalProgress())
 
 
-def finish(job: str, source: str, parameters: dict[str, Any]) -> None:
+def finish(job: str, source: str, parameters: dict[str, Any], out: str) -> None:
     """Leave the record for the runner, which adds its own times."""
     assert Page.draft is not None
-    record = describe(JOBS[job].analysis(source, parameters))
+    record = describe(continued(JOBS[job].analysis(source, parameters), Path(out)))
     (Page.draft / "run.json").write_text(json.dumps(record), encoding="utf-8")
 
 

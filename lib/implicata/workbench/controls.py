@@ -4,15 +4,19 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from datetime import datetime, timedelta
 from typing import Any
 
 import ipywidgets as widgets
+from IPython import get_ipython
 from markupsafe import Markup
 
 from implicata.base.errors import InputError
 from implicata.base.parameters import Parameters
 from implicata.base.progress import listening
 from implicata.workbench import markup
+
+DOUBLE_CLICK = timedelta(seconds=0.4)
 
 
 def control(parameters: Parameters, name: str) -> widgets.ValueWidget:
@@ -33,6 +37,25 @@ def control(parameters: Parameters, name: str) -> widgets.ValueWidget:
     if isinstance(value, str):
         return widgets.Text(continuous_update=False, **common)
     return widgets.IntText(**common) if isinstance(value, int) else widgets.FloatText(step=0.01, **common)
+
+
+def button(
+    label: str, tooltip: str, status: "Status", action: Callable[[], Any], **look: Any
+) -> widgets.Button:
+    """A button that acts once on a double click, and not on a click that was sent before it was disabled."""
+    made = widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"}, **look)
+    last: datetime | None = None
+
+    def clicked(_: widgets.Button) -> None:
+        nonlocal last
+        # The second click waits for the first one's work, so only the browser's own times tell of it.
+        message = shell.get_parent() if (shell := get_ipython()) else {}
+        before, last = last, message["header"]["date"] if message.get("msg_type") == "comm_msg" else None
+        if not made.disabled and not (before and last and last - before < DOUBLE_CLICK):
+            status.guard(action)()
+
+    made.on_click(clicked)
+    return made
 
 
 def html(content: Markup | str = "") -> widgets.HTML:

@@ -3,17 +3,18 @@
 import itertools
 import json
 import shutil
-import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from implicata.base.errors import InputError
-from implicata.base.files import file_digest, replacing
+from implicata.base.files import file_digest, naming_the_fix, replacing
 
-MANIFEST = ".implicata"  # one line for each file written: [name, SHA-256]
+MANIFEST = ".implicata"  # one line for the owner, and one for each file written: [name, SHA-256]
 DRAFT = ".implicata-draft"
+EARLIER = "earlier-"
+SCHEMA_FILES = {"incidents.csv", "contexts.csv", "records.csv"}  # they tell the job where no owner is stated
 SIGNS_OF_COMPLETION = ("run.json", "report.html")
 
 
@@ -28,17 +29,74 @@ def check_apart(out: Path, source: Path) -> None:
 
 class OutputFolder:
     def __init__(self, path: Path) -> None:
-        if path.exists() and not path.is_dir():
-            raise InputError(f"The output folder {path} is a file: choose another name")
         self.path = path
         self.kept: list[Path] = []  # results that someone had edited, moved aside
+        with naming_the_fix(path):
+            if path.exists() and not path.is_dir():
+                raise InputError(f"The output folder {path} is a file: choose another name")
+            self._read()
+
+    def _read(self) -> None:
         self.written: dict[str, set[str]] = defaultdict(set)
+        self.owner: dict[str, str] = {}  # the `job` whose results these are, and a hash of its `documents`
+        self._manifest = self._manifest_now()
+        for line in self._manifest.splitlines():
+            with suppress(ValueError, TypeError, IndexError):  # the last line of a killed run
+                if isinstance(entry := json.loads(line), dict):
+                    self.owner = entry
+                elif self._holds(entry[0]):
+                    self.written[entry[0]].add(entry[1])
+
+    def _manifest_now(self) -> str:
         with suppress(FileNotFoundError):
-            for line in (path / MANIFEST).read_text(encoding="utf-8", errors="replace").splitlines():
-                with suppress(ValueError, TypeError):  # the last line of a killed run
-                    name, content = json.loads(line)
-                    if self._holds(name):
-                        self.written[name].add(content)
+            return (self.path / MANIFEST).read_text(encoding="utf-8", errors="replace")
+        return ""
+
+    def check_job(self, job: str) -> None:
+        """Both jobs write a report.html, so a folder holds the results of one."""
+        other = "causal" if SCHEMA_FILES.isdisjoint(self.written) else "schema"
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            other = self.owner.get("job") or json.loads((self.path / "run.json").read_bytes())["job"]
+        if other != job and any((self.path / name).exists() for name in self.written):
+            raise InputError(
+                f"{self.path} holds the results of the {other} job: choose another output folder"
+            )
+
+    def claim(self, job: str, documents: str, *, in_use: Collection[Path] = ()) -> Path | None:
+        """Make the folder this corpus's. Another's results move to a subfolder, which is returned.
+
+        Those that are `in_use`, as a schema for the new corpus is, also stay where they are.
+        """
+        owner, aside = {"job": job, "documents": documents}, None
+        with naming_the_fix(self.path):
+            if self._manifest != self._manifest_now():  # another notebook has written since
+                self._read()
+            if self.owner == owner:
+                return None
+            self.check_job(job)
+            if old := [name for name in self.written if (self.path / name).is_file()]:
+                aside = self.path / f"{EARLIER}{self._last_earlier() + 1}"
+                for name in (*old, MANIFEST):
+                    (aside / name).parent.mkdir(parents=True, exist_ok=True)
+                    stays = name == MANIFEST or any(map((self.path / name).samefile, in_use))
+                    (shutil.copyfile if stays else shutil.move)(self.path / name, aside / name)
+            self.path.mkdir(parents=True, exist_ok=True)
+            staying = [(n, content) for n in old if (self.path / n).exists() for content in self.written[n]]
+            (self.path / MANIFEST).write_text(_lines([owner, *staying]), encoding="utf-8")
+            self._read()
+        return aside
+
+    def last(self, *names: str) -> Path | None:
+        """The folder that has the latest of these results, if they are as they were written."""
+        for folder in (self, OutputFolder(self.path / f"{EARLIER}{self._last_earlier()}")):
+            if all(name in folder.written and (folder.path / name).is_file() for name in names):
+                intact = all(file_digest(folder.path / name) in folder.written[name] for name in names)
+                return folder.path if intact else None
+        return None
+
+    def _last_earlier(self) -> int:
+        numbers = (path.name.removeprefix(EARLIER) for path in self.path.glob(f"{EARLIER}*"))
+        return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
     def check_free(self, name: str) -> None:
         target = self.path / name
@@ -54,7 +112,7 @@ class OutputFolder:
     def writing(self, name: str) -> Iterator[Path]:
         """Yield the path to write one file to."""
         self.check_free(name)
-        with _naming_the_fix(name), replacing(self.path / name) as draft:
+        with naming_the_fix(self.path / name), replacing(self.path / name) as draft:
             yield draft
             self._keep_if_edited(name)
             self._record({name: file_digest(draft)})
@@ -67,7 +125,7 @@ class OutputFolder:
         for name in (*SIGNS_OF_COMPLETION, "documents.jsonl"):
             self.check_free(name)
         draft, new = self.path / DRAFT, not self.path.exists()
-        with _naming_the_fix(self.path):
+        with naming_the_fix(self.path):
             draft.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(draft / "lock").acquire(timeout=0)
@@ -76,7 +134,7 @@ class OutputFolder:
                 f"Another run is writing to {self.path}: wait, or choose another folder"
             ) from None
         try:
-            with lock, _naming_the_fix(self.path):
+            with lock, naming_the_fix(self.path):
                 shutil.rmtree(draft / "files", ignore_errors=True)  # what a killed run left
                 (draft / "files").mkdir()
                 yield draft / "files"
@@ -90,11 +148,13 @@ class OutputFolder:
         """Only renames follow the checks and the manifest, so a full disk cannot stop this midway."""
         files = (path for path in sorted(draft.rglob("*")) if path.is_file() and path.name != MANIFEST)
         new = {path.relative_to(draft).as_posix(): file_digest(path) for path in files}
+        if owner := OutputFolder(draft).owner:
+            self.check_job(owner["job"])
         for name in new:
             self.check_free(name)
         for name in new:
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / MANIFEST).write_text(_lines(new), encoding="utf-8")
+        (draft / MANIFEST).write_text(_lines([owner, *new.items()]), encoding="utf-8")
         old = list(self.written)
         for name in old:
             self._keep_if_edited(name)
@@ -112,7 +172,8 @@ class OutputFolder:
 
     def _record(self, contents: dict[str, str]) -> None:
         with (self.path / MANIFEST).open("a", encoding="utf-8") as manifest:
-            manifest.write(_lines(contents))
+            manifest.write(lines := _lines(contents.items()))
+        self._manifest += lines
         for name, content in contents.items():
             self.written[name].add(content)
 
@@ -124,22 +185,8 @@ class OutputFolder:
             self.kept.append(path.rename(next(place for place in places if not place.exists())))
 
 
-@contextmanager
-def _naming_the_fix(target: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        # Libraries wrap a full disk in errors of their own.
-        cause = error.__context__ if isinstance(error.__context__, OSError) else error
-        if isinstance(error, InputError) or not isinstance(cause, OSError | sqlite3.OperationalError):
-            raise
-        raise InputError(
-            f"Cannot write {target} ({cause}): free some space, or choose another output folder"
-        ) from error
-
-
-def _lines(contents: dict[str, str]) -> str:
-    return "".join(json.dumps(entry) + "\n" for entry in contents.items())
+def _lines(entries: Iterable[object]) -> str:
+    return "".join(json.dumps(entry) + "\n" for entry in entries)
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -15,6 +15,7 @@ from IPython import get_ipython
 from IPython.display import display
 from markupsafe import Markup
 
+from implicata.base.cache import digest
 from implicata.base.tables import write_csv
 from implicata.workbench import markup
 from implicata.workbench.output import OutputFolder, check_apart
@@ -30,13 +31,15 @@ PIXELS_PER_INCH = 100  # on the page; the spare dots keep it sharp on dense scre
 
 
 class Page:
-    """A notebook's output: on the screen, and in the folder `out` (default: `results/<job>`)."""
+    """A notebook's output: on the screen, and in the folder `out` (default: `results/<job>`).
+
+    `analysis` is the given one, continued from the last run in that folder.
+    """
 
     # In a batch, files go to this folder, which replaces `out` when every notebook has run.
     draft: ClassVar[Path | None] = None
 
     def __init__(self, analysis: TextAnalysis[Any], out: str | Path = "") -> None:
-        self.analysis = analysis
         self.out = Path(str(out) or f"results/{analysis.job}").expanduser()
         if isinstance(analysis.source, Path):
             check_apart(self.out, analysis.source)
@@ -44,6 +47,9 @@ class Page:
         pd.set_option("display.html.use_mathjax", False)
         style = Markup("<style>{}</style>").format(stylesheet())
         display({"text/html": style}, raw=True, metadata={"implicata": "style"})
+        self.analysis, self._documents = analysis, digest(analysis.documents[["doc_id", "text"]])
+        self._claim()
+        self.analysis = continued(analysis, self.out)
 
     def html(self, content: Markup | str) -> None:
         display({"text/html": str(markup.block(content))}, raw=True)
@@ -78,7 +84,13 @@ class Page:
 
     def writing(self, name: str) -> AbstractContextManager[Path]:
         """Yield the path to write a file of the output folder to."""
+        self._claim()  # a notebook on another corpus may have run meanwhile
         return self._folder.writing(name)
+
+    def _claim(self) -> None:
+        in_use = [path for path in self.analysis.parameters.files().values() if path.exists()]
+        if aside := self._folder.claim(self.analysis.job, self._documents, in_use=in_use):
+            self.say(f"{self.out} held the results for other documents. They are now in {aside}.")
 
     def explore(self, widget: Callable[[], Any]) -> None:
         """Show a widget, if there is someone to use it."""
@@ -90,6 +102,15 @@ class Page:
             self.html(
                 Markup('<p class="note">The controls appear when this notebook runs in JupyterLab.</p>')
             )
+
+
+def continued(analysis: TextAnalysis[Any], out: Path) -> TextAnalysis[Any]:
+    """The analysis with the results in `out` as its last run, unless it names another."""
+    if analysis.continues:
+        parameter, *names = analysis.continues
+        if not getattr(analysis.parameters, parameter) and (folder := OutputFolder(out).last(*names)):
+            return analysis.replace(**{parameter: folder.absolute() / names[0]})
+    return analysis
 
 
 def render(figure: Figure, kinds: tuple[str, ...] = ("png", "svg")) -> dict[str, bytes]:

@@ -12,6 +12,7 @@ from implicata.base.progress import progress
 from implicata.text.parameters import TextParameters
 from implicata.workbench.jobs import Job
 from implicata.workbench.kernel import kernel
+from implicata.workbench.output import OutputFolder
 
 USERS_ERRORS = ("InputError", "OSError", "PermissionError", "MemoryError")
 
@@ -31,6 +32,7 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
     """Write the whole output that is meant for `out` into `draft`, and return the run's record."""
     began, seconds, executed = time.perf_counter(), {}, []
     changed = parameters.changed()
+    OutputFolder(out).check_job(job.name)
     with kernel() as manager:
         import nbformat  # only now, so that the kernel starts meanwhile
 
@@ -47,7 +49,7 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
             executed.append(_execute(manager, path.stem, notebook, values | {"upstream": upstream}))
             nbformat.write(executed[-1], draft / "notebooks" / path.name)
             seconds[path.stem] = round(time.perf_counter() - started, 3)
-        _call(manager, f"finish({job.name!r}, {source!r}, {changed!r})")
+        _call(manager, f"finish({job.name!r}, {source!r}, {changed!r}, {str(out)!r})")
     record = json.loads((draft / "run.json").read_text(encoding="utf-8"))
     record |= {"notebook_seconds": seconds, "seconds": round(time.perf_counter() - began, 3)}
     write_record(draft, record, report(job.title, executed, record))

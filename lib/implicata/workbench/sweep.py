@@ -14,6 +14,7 @@ from implicata.base.tables import write_csv
 from implicata.text.analysis import TextAnalysis
 from implicata.workbench import markup, report
 from implicata.workbench.batch import describe
+from implicata.workbench.output import OutputFolder
 from implicata.workbench.page import render
 from implicata.workbench.runner import write_record
 
@@ -54,6 +55,7 @@ def plot_sweep(table: pd.DataFrame, swept: list[str]) -> Figure:
 def write_sweep(analysis: TextAnalysis[Any], grid: dict[str, list[Any]], draft: Path) -> dict[str, Any]:
     """Write sweep.csv, its figure, run.json and report.html, and return the record."""
     analysis = analysis.replace(**{name: values[0] for name, values in grid.items()})
+    OutputFolder(draft).claim(analysis.job, "a sweep")
     table = sweep(analysis, grid)
     write_csv(table, draft / "sweep.csv")
     figure = plot_sweep(table, list(grid))

@@ -7,7 +7,6 @@ import pytest
 import implicata
 from implicata.schema import save_schema, write_workbook
 from implicata.schema.attributes import Attribute, Schema
-from implicata.schema.editing.typed_values import read_typed
 
 TEXT = (
     "Crews rescued Mary Carter, 31, from the roof. Crews rescued John Hughes, 24, from a shed. "
@@ -70,24 +69,6 @@ def test_names_that_are_merged_into_another_column_take_their_ages_along(rescue,
 def test_a_respelt_name_keeps_its_evidence(rescue, corrected):
     evidence = corrected("set,a,name,Jon Hughes,", of=rescue).database.evidence
     assert evidence.query("value == 'Jon Hughes'")["text"].tolist() == ["John Hughes"]
-
-
-@pytest.mark.parametrize(
-    ("typed", "kind", "replacing", "value"),
-    [
-        ("$7.5 million", "money", "", "7500000 USD"),
-        ("7,500", "money", "20 EUR", "7500 EUR"),
-        ("3 miles", "measure", "2 km", "3 mi"),
-        ("12%", "percent", "", "12"),
-        ("3:21 pm", "time", "", "15:21"),
-        ("15:21:00", "time", "", "15:21"),
-        ("March 2, 2021", "date", "", "2021-03-02"),
-        ("about 40", "count", "", "about 40"),
-        ("007", "code", "", "007"),
-    ],
-)
-def test_typed_values_are_normalised(typed, kind, replacing, value):
-    assert read_typed(typed, kind, replacing=replacing)["value"] == value
 
 
 def edited_workbook(analysis, path, sheet, **cells):

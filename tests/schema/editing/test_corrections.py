@@ -1,10 +1,15 @@
 """The corrections file, applied through the whole analysis."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
 import implicata
 from implicata.base.errors import InputError
-from implicata.schema import save_schema
+from implicata.schema import save_schema, write_sqlite
+from implicata.schema.attributes import Attribute
+from implicata.schema.editing.corrections import Correction, write_corrections
 
 
 def cell(analysis, incident, attribute="injured"):
@@ -133,3 +138,120 @@ def test_corrections_neither_sample_again_nor_change_what_is_learned(corrected):
     before = sample.records.set_index("incident_id")[[kept, added]].drop(second).notna().any(axis=1)
     assert analysis.records[kept].count() > sample.records[kept].count()
     assert analysis.records[kept].count() >= 0.9 * before.sum()
+
+
+def test_a_correction_to_a_dropped_column_stays_off_the_one_that_takes_its_name(corrected):
+    analysis = corrected("set,a,town,Reno,", "drop,,town,,", "rename,,injured,town,")
+    assert reasons(analysis) == ["its column is dropped by row 3", "", ""]
+    assert cell(analysis, "a", "town")["value"].iloc[0] == "12"
+
+
+def test_a_row_may_use_the_name_that_a_later_row_gives(corrected):
+    analysis = corrected("set,a2,hurt,9,", "rename,,injured,hurt,", "split,,,,a2")
+    assert cell(analysis, "a2", "hurt")["value"].iloc[0] == "9"
+
+
+@pytest.fixture
+def two_counts(fires, tmp_path):
+    """The fires with a second column of counts, which holds the 40 shops of 007."""
+    seen = fires.sightings.query("value == '40'")["context"]
+    shops = Attribute("shops", "count", {context: 0.9 for context in seen if "shop" in context})
+    save_schema(replace(fires.schema, attributes=(*fires.schema.attributes, shops)), tmp_path / "two.json")
+    return fires.replace(schema=tmp_path / "two.json")
+
+
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_a_clear_takes_only_its_own_values_out_of_a_merged_column(two_counts, corrected, tmp_path, reloaded):
+    assert cell(two_counts, "007", "shops")["value"].tolist() == ["40"]
+    analysis = corrected("clear,007,shops,,", "merge,,shops,injured,", of=two_counts)
+    if reloaded:
+        save_schema(analysis.schema, tmp_path / "merged.json")
+        analysis = analysis.replace(schema=tmp_path / "merged.json")
+    assert cell(analysis, "007")["value"].tolist() == ["3"]
+
+
+def test_a_clear_takes_only_its_own_values_out_of_a_merged_incident(corrected):
+    assert cell(corrected("clear,007,injured,,", "merge,007,,a,"), "a")["value"].tolist() == ["12", "14"]
+
+
+def test_of_two_answers_that_a_merge_brings_together_the_earlier_is_named(two_counts, corrected):
+    columns = corrected("set,a,injured,1,", "set,a,shops,2,", "merge,,shops,injured,", of=two_counts)
+    incidents = corrected("set,a,injured,1,", "set,007,injured,2,", "merge,007,,a,")
+    for analysis in (columns, incidents):
+        assert reasons(analysis) == ["its cell is now also that of row 3, which differs", "", ""]
+        assert cell(analysis, "a")["value"].iloc[0] == "2"
+
+
+def revised(fires):
+    reports = fires.documents[["doc_id", "incident_id", "text"]]
+    return reports.assign(text=reports["text"].str.replace("three people", "five people"))
+
+
+def test_a_confirm_without_a_value_vouches_for_the_first_that_it_met(fires, corrected):
+    analysis = corrected("confirm,007,injured,,")
+    assert cell(analysis, "007")["status"].tolist() == ["confirmed"]
+    later = implicata.discover_schema(revised(fires), **analysis.parameters.changed())
+    assert cell(later, "007")[["value", "status"]].to_numpy().tolist() == [["5", "best"]]
+    assert "no longer has the value '3'" in reasons(later)[0]
+
+
+def saved_run(analysis, folder):
+    write_sqlite(analysis.database, folder / "records.sqlite")
+    save_schema(analysis.schema, folder / "schema.json")
+    return folder / "records.sqlite"
+
+
+def test_a_new_confirm_vouches_for_what_the_last_run_showed(fires, corrected, tmp_path):
+    later = fires.replace(source=revised(fires), previous=saved_run(fires, tmp_path / "last"))
+    assert "no longer has the value '3'" in reasons(corrected("confirm,007,injured,,", of=later))[0]
+
+
+@pytest.mark.parametrize("known_by", ["pins", "previous"])
+def test_a_name_means_its_column_whatever_that_is_called_under_other_settings(corrected, tmp_path, known_by):
+    sample = implicata.discover_schema(workers=1)
+    names = list(sample.records)[1:]
+    analysis = corrected(*(f"rename,,{name},my_{name}," for name in names), of=sample)
+    if known_by == "pins":
+        assert set(reasons(analysis)) == {""}
+    else:
+        analysis = analysis.replace(previous=saved_run(sample, tmp_path / "last"))
+    other = analysis.replace(contexts="phrase", seed=1)
+    found = [name for name, reason in zip(names, reasons(other), strict=True) if not reason]
+    assert len(set(found) - set(other.uncorrected.records)) >= 5
+    for name in found:
+        assert (other.records[f"my_{name}"] == sample.records[name]).sum() > sample.records[name].count() / 2
+    assert all(
+        f"was {name!r} is not in this run" in " ".join(reasons(other)) for name in set(names) - set(found)
+    )
+
+
+def test_a_row_that_is_copied_and_given_another_column_leaves_its_pin_behind(fires, tmp_path):
+    copied = Correction("set", "a", "town", "Reno", pins=fires.database.pins["injured"])
+    write_corrections([copied], tmp_path / "c.csv")
+    assert cell(fires.replace(corrections=tmp_path / "c.csv"), "a", "town")["value"].iloc[0] == "Reno"
+
+
+def test_incidents_keep_their_ids_when_reports_join_them(fires, tmp_path):
+    reports = implicata.discover_schema().documents[["text", "date"]].head(90)
+    first = fires.replace(source=reports[reports.index % 4 > 0])
+    anew = first.replace(source=reports)
+    continued = anew.replace(previous=saved_run(first, tmp_path))
+
+    def changed(later):
+        both = first.incidents.merge(later.incidents, on="doc_id")
+        alone = both.groupby("incident_id_y")["incident_id_x"].transform("nunique") == 1
+        alone &= both.groupby("incident_id_x")["incident_id_y"].transform("nunique") == 1
+        return (both["incident_id_x"] != both["incident_id_y"])[alone].sum()
+
+    assert changed(continued) == 0 < changed(anew)
+
+
+def test_pins_that_are_damaged_or_cannot_be_kept_are_named(corrected):
+    analysis = corrected("confirm,a,injured,,")
+    pins = Path(analysis.parameters.corrections + ".pins")
+    pins.mkdir()
+    assert "Cannot write" in analysis.summary()[-1]
+    pins.rmdir()
+    pins.write_text("{")
+    with pytest.raises(InputError, match="is damaged: delete it"):
+        _ = analysis.replace().cells

@@ -64,13 +64,13 @@ def test_sqlite_of_the_sample_keeps_its_keys_and_offsets(tmp_path):
 
 
 def test_any_name_and_any_set_value_can_be_stored(corrected, tmp_path):
-    analysis = corrected("set,a,injured,unknown,", 'rename,,injured,"x""); DROP TABLE records; --",')
+    analysis = corrected("set,a,injured,7,", 'rename,,injured,"x""); DROP TABLE records; --",')
     write_sqlite(analysis.database, tmp_path / "records.sqlite")
     assert read_sqlite(tmp_path / "records.sqlite")["records"].columns[1] == 'x"); DROP TABLE records; --'
     assert [row[1] for row in query(tmp_path / "records.sqlite", "SELECT * FROM records")] == [
         3,
         None,
-        "unknown",
+        7,
     ]
 
 
@@ -85,7 +85,9 @@ def test_units_get_a_column_and_codes_stay_text(fires):
 def test_evidence_from_a_pdf_gives_its_page(fires):
     pages = pd.DataFrame({"doc_id": "a2", "page": [4, 5], "start": [0, 49]})
     stages = ("schema", "attributes", "incidents", "values", "records", "cells", "evidence", "together")
-    database = assemble(replace(fires.corpus, pages=pages), **{name: getattr(fires, name) for name in stages})
+    database = assemble(
+        replace(fires.corpus, pages=pages), **{name: getattr(fires, name) for name in stages}, pins={}
+    )
     paged = database.evidence.dropna(subset="page")
     assert paged[["doc_id", "value", "page"]].to_numpy().tolist() == [["a2", "12", 4], ["a2", "14", 5]]
 

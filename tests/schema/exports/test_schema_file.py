@@ -21,7 +21,7 @@ def test_a_version_1_schema_still_fills_a_table_without_sampling(fires):
     assert "chains" not in fires.stage_seconds
 
 
-@pytest.mark.parametrize("contexts", ["path", "phrase"])
+@pytest.mark.parametrize("contexts", ["path", "phrase", "tsg"])
 def test_a_saved_schema_gives_the_cells_of_the_run_that_learned_it(tmp_path, contexts):
     learned = implicata.discover_schema(contexts=contexts, workers=1)
     save_schema(learned.schema, tmp_path / "schema.json")
@@ -29,6 +29,18 @@ def test_a_saved_schema_gives_the_cells_of_the_run_that_learned_it(tmp_path, con
     assert applied.schema == learned.schema
     assert len(applied.cells) > 100
     assert applied.cells.equals(learned.cells)
+
+
+def test_a_schema_that_was_changed_by_hand_keeps_the_change_when_its_edits_are_given_again(
+    corrected, tmp_path
+):
+    path, renamed = tmp_path / "schema.json", corrected("rename,,town,city,")
+    save_schema(renamed.schema, path)
+    assert load_schema(path) == renamed.schema and load_schema(path).before
+    content = json.loads(path.read_bytes())
+    content["attributes"][0]["name"] = "hurt"
+    path.write_text(json.dumps(content))
+    assert list(renamed.replace(schema=path).records) == ["incident_id", "hurt", "city"]
 
 
 def changed(**changes):
@@ -44,7 +56,7 @@ ATTRIBUTE = {"name": "a", "type": "count", "contexts": {}}
         (VERSION_1.read_text(encoding="utf-8")[:200], "Cannot use"),
         ("[]", "no format_version"),
         ('{"format_version": 1}', "no 'attributes'"),
-        (changed(format_version=2, attributes=None), "format version 2.*upgrade"),
+        (changed(format_version=3, attributes=None), "format version 3.*upgrade"),
         (changed(contexts="words"), "unknown contexts"),
         (changed(attributes=[ATTRIBUTE, ATTRIBUTE | {"name": "A"}]), "already a column"),
         (changed(attributes=[ATTRIBUTE | {"type": "colour"}]), "unknown type"),

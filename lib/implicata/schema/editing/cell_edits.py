@@ -1,15 +1,17 @@
 """Apply a user's corrections to cells: set, clear and confirm."""
 
-from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import pandas as pd
 
 from implicata.schema.attributes import Schema
-from implicata.schema.editing.corrections import BY_USER, Correction, Faults, about
-from implicata.schema.editing.edits import find_incident, follow, no_such_attribute
-from implicata.schema.editing.typed_values import Row, find_respelt, find_value, read_typed
+from implicata.schema.editing.corrections import BY_USER, Correction, Corrections, Refusal
+from implicata.schema.editing.typed_values import Expected, Row, find_respelt, find_value, read_typed
+from implicata.schema.values.lexicon import FAMILIES
 
 KEY = ["incident_id", "attribute"]
 EVIDENCE = ("doc_id", "start", "end", "text", "value", "number", "type", "value_id", "mention")
@@ -17,7 +19,7 @@ EVIDENCE = ("doc_id", "start", "end", "text", "value", "number", "type", "value_
 
 class CorrectedCells(NamedTuple):
     cells: pd.DataFrame
-    faults: Faults
+    corrections: Corrections
     displaced: pd.DataFrame  # true values that left the table, since its row is now about someone else
 
     @property
@@ -25,51 +27,45 @@ class CorrectedCells(NamedTuple):
         return pd.concat([self.cells, self.displaced])
 
 
-class _DoesNotApply(Exception):
-    """Why a correction is passed over."""
-
-
 def correct_cells(
-    cells: pd.DataFrame,
-    corrections: Sequence[Correction],
-    *,
-    schema: Schema,
-    incidents: pd.DataFrame,
-    values: pd.DataFrame,
+    cells: pd.DataFrame, corrections: Corrections, *, schema: Schema, values: pd.DataFrame
 ) -> CorrectedCells:
     """Apply the corrections in order. A value that is set or confirmed gets rank 1 and confidence 1.
 
     It points at its words if one of the incident's reports holds it, and otherwise has no evidence.
     """
-    edits = about("cell", corrections)
+    edits = {at: edit for at, edit in enumerate(corrections) if edit.subject == "cell" and not edit.reason}
     if not edits:
-        return CorrectedCells(cells, {}, cells[:0])
+        return CorrectedCells(cells, corrections, cells[:0])
     attributes = {attribute.name: attribute for attribute in schema.attributes}
-    incident_of = dict(zip(incidents["doc_id"], incidents["incident_id"], strict=True))
-    known = set(incident_of.values())
-    renames, merges = about("attribute", corrections), about("incident", corrections)
-    meant = {edit: find_incident(edit.incident_id, known, incident_of, merges) for edit in edits}
-    touched = cells["incident_id"].isin(meant.values())
+    incidents = {edit.incident_now for edit in edits.values()}
+    touched = cells["incident_id"].isin(incidents)
     stacks = _rows_by(cells[touched].sort_values("rank"), KEY)
-    stated = _rows_by(values[values["incident_id"].isin(meant.values())], ["incident_id"])
-    faults, displaced = {}, dict[tuple[str, ...], list[Row]]()
-    position = {edit: at for at, edit in enumerate(corrections)}
-    for edit in edits:
-        # A name means what it meant when the correction was made, so later renames carry it along.
-        name = follow(edit.attribute, [later for later in renames if position[later] > position[edit]])
-        if name not in attributes:
-            name = edit.attribute if edit.attribute in attributes else follow(edit.attribute, renames)
-        incident = meant[edit]
+    stated = _rows_by(values[values["incident_id"].isin(incidents)], ["incident_id"])
+    done, displaced = list(corrections), dict[tuple[str, ...], list[Row]]()
+    earlier: dict[tuple[str, str], list[int]] = {}
+
+    @cache
+    def expected(name: str) -> Expected:
+        kind = attributes[name].type
+        dates = values.loc[values["type"] == "date", "text"].unique() if kind == "date" else ()
+        return Expected.of(kind, cells.loc[cells["attribute"] == name, "value"].unique(), dates)
+
+    for at, edit in edits.items():
+        incident, name = edit.incident_now, edit.attribute_now
+        stack, mentions = stacks.get((incident, name), []), stated.get((incident,), [])
         try:
-            if not incident:
-                raise _DoesNotApply(f"there is no incident {edit.incident_id!r}")
-            if name not in attributes:
-                raise _DoesNotApply(no_such_attribute(edit.attribute, list(attributes)))
-            stack, mentions = stacks.get((incident, name), []), stated.get((incident,), [])
-            stacks[incident, name] = _edited(stack, edit, attributes[name].type, mentions)
-        except _DoesNotApply as fault:
-            faults[edit] = str(fault)
+            edited = stacks[incident, name] = _edited(stack, edit, expected(name), mentions)
+        except Refusal as refusal:
+            done[at] = edit.refused(refusal)
             continue
+        if edit.action == "confirm" and not edit.value:
+            done[at] = replace(edit, value=edited[0]["value"])
+        # Changing one's mind is no fault, but two cells that have become one can keep only one answer.
+        for other in earlier.setdefault((incident, name), []) if _best(stack) != _best(edited) else ():
+            if _origin(done[other]) != _origin(edit):
+                done[other] = done[other].refused(f"its cell is now also that of {edit.place}, which differs")
+        earlier.setdefault((incident, name), []).append(at)
         if (group := attributes[name].group) and (
             attributes[name].type == "person" or edit.action == "clear"
         ):
@@ -89,7 +85,7 @@ def correct_cells(
         [*KEY, "rank"], key=lambda column: column.map(place) if column.name == "attribute" else column
     )
     return CorrectedCells(
-        corrected.reset_index(drop=True), faults, _like(cells, [*chain(*displaced.values())])
+        corrected.reset_index(drop=True), tuple(done), _like(cells, [*chain(*displaced.values())])
     )
 
 
@@ -105,33 +101,54 @@ def _rows_by(table: pd.DataFrame, key: list[str]) -> dict[tuple[str, ...], list[
     return groups
 
 
-def _edited(stack: list[Row], edit: Correction, kind: str, stated: list[Row]) -> list[Row]:
+def _best(stack: list[Row]) -> str:
+    return stack[0]["value"] if stack else ""
+
+
+def _origin(edit: Correction) -> tuple[object, ...]:
+    return edit.incident_id, edit.own_reports, edit.others_values
+
+
+def _edited(stack: list[Row], edit: Correction, expected: Expected, stated: list[Row]) -> list[Row]:
     """One cell's values, best first, after one correction."""
-    typed = read_typed(edit.value, kind, replacing=stack[0]["value"] if stack else "")
-    chosen = find_value(typed, edit.value, stack) if edit.value else next(iter(stack), None)
+    chosen = find_value(edit.value, stack) if edit.value else next(iter(stack), None)
+    value, typed = edit.value, {}
+    if value and (chosen is None or edit.action == "set"):
+        # Only a value that is to enter the cell must be of its type.
+        with suppress(*(() if chosen is None and edit.action == "set" else (Refusal,))):
+            typed = read_typed(value, expected, replacing=_best(stack))
+            value, chosen = typed["value"], chosen or find_value(typed["value"], stack)
     if chosen is None and edit.action != "set":
         if not stack and edit.action == "clear":
             return []
-        now = f"it holds {stack[0]['value']!r}" if stack else "it is empty"
+        now = f"it holds {_best(stack)!r}" if stack else "it is empty"
         wanted = f"no longer has the value {edit.value!r}" if edit.value else "has nothing to confirm"
-        raise _DoesNotApply(f"the cell {wanted}: {now}; use set to insist on a value")
-    mention = find_value(typed, edit.value, stated)
-    if chosen is None and kind == "person" and not mention:
-        chosen = find_respelt(edit.value, stack)
-    others = [row for row in stack if row is not chosen]
+        raise Refusal(f"the cell {wanted}: {now}; use set to insist on a value")
     if edit.action == "clear":
-        if not edit.value:
-            return []
-        return [others[0] | {"status": "best"}, *others[1:]] if others and chosen is stack[0] else others
+        kept = [row for row in stack if (edit.value and row is not chosen) or _is_anothers(row, edit, stated)]
+        return [kept[0] | {"status": "best"}, *kept[1:]] if kept and kept[0] is not stack[0] else kept
+    kin = FAMILIES[expected.kind]
+    mention = find_value(value, sorted(stated, key=lambda row: FAMILIES[row["type"]] != kin))
+    if chosen is None and expected.kind == "person" and not mention:
+        chosen = find_respelt(value, stack)
+    others = [row for row in stack if row is not chosen]
     if chosen is None:
         found = {name: mention[name] for name in EVIDENCE} | {"reports": 1} if mention else typed
         chosen = {"doc_id": "", "text": "", "reports": 0} | found
     if edit.action == "set":
-        chosen = chosen | {"value": typed["value"]}  # the user's spelling, even if only its case differs
+        chosen = chosen | {"value": value}  # the user's spelling, even if only its case differs
     if others and others[0] is stack[0]:
         # Putting one of several true values first does not make the former first one false.
         others[0] = others[0] | {"status": "also" if chosen.get("status") == "also" else "rival"}
     return [chosen | {"confidence": 1.0, "status": BY_USER[edit.action]}, *others]
+
+
+def _is_anothers(row: Row, edit: Correction, stated: list[Row]) -> bool:
+    """Whether a later merge brought this value into the cell, so that the user's `clear` was not about it."""
+    if edit.own_reports is None and edit.others_values is None:
+        return False
+    others = (m["value_id"] for m in stated if edit.own_reports and m["doc_id"] not in edit.own_reports)
+    return row.get("value_id") in others or row["value"] in (edit.others_values or ())
 
 
 def _realigned(ages: list[Row], name: Row, mentions: list[Row]) -> tuple[list[Row], list[Row]]:

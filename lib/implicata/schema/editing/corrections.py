@@ -1,19 +1,21 @@
-"""The corrections file: the user's last word on cells, attributes and incidents, one row each."""
+"""A correction: the user's last word on a cell, an attribute or an incident, and what became of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
 from implicata.base.errors import InputError
 from implicata.base.tables import write_csv
-from implicata.schema.editing.review import overtyped, review_answers
-from implicata.text.readers import read_sheets_of, read_table
 
+FORMAT_VERSION = 2
 COLUMNS = ["action", "incident_id", "attribute", "value", "doc_id"]
-FAULTS_NAMED = 5
+STORED = [*COLUMNS, "pins"]
+LINES_SHOWN = 5
 BY_USER = {"set": "set", "confirm": "confirmed"}  # the status that each action gives a value
+UNREAD = "edit"  # the action of a change to a workbook that no correction can express
 # The columns that each action needs, by what it acts on.
 NEEDS = {
     ("cell", "set"): ("incident_id", "attribute", "value"),
@@ -27,16 +29,32 @@ NEEDS = {
 }
 
 
+class Refusal(Exception):
+    """Why a correction is passed over."""
+
+
 @dataclass(frozen=True)
 class Correction:
-    """`value` is the cell's value, the attribute's new name, or what to merge or move into."""
+    """`value` is the cell's value, the attribute's new name, or what to merge or move into.
+
+    `pins` describe the columns that it names. The fields after `sheet` are found by the run that applies it.
+    """
 
     action: str
     incident_id: str = ""
     attribute: str = ""
     value: str = ""
     doc_id: str = ""
+    pins: str = ""
     row: int = 0
+    sheet: str = ""
+    reason: str = ""  # why it is not applied
+    incident_now: str = ""
+    attribute_now: str = ""
+    # If its incident or its column was later merged into another: the reports that the incident had, and
+    # the values that the other columns brought.
+    own_reports: frozenset[str] | None = None
+    others_values: frozenset[str] | None = None
 
     @property
     def subject(self) -> str:
@@ -44,6 +62,24 @@ class Correction:
         if self.action == "merge":
             return "attribute" if self.attribute else "incident"
         return next((subject for subject, action in NEEDS if action == self.action), "")
+
+    @property
+    def columns(self) -> list[str]:
+        """The attributes that it cites."""
+        if self.subject not in ("cell", "attribute"):
+            return []
+        return [self.attribute, self.value] if self.action == "merge" else [self.attribute]
+
+    @property
+    def stored(self) -> list[str]:
+        return [getattr(self, name) for name in STORED]
+
+    @property
+    def place(self) -> str:
+        return f"row {self.row}" + (f" of the sheet {self.sheet!r}" if self.sheet else "")
+
+    def refused(self, reason: object) -> Self:
+        return replace(self, reason=self.reason or str(reason), incident_now="", attribute_now="")
 
     def fault(self) -> str:
         """What is wrong with the way that this correction is written, or ""."""
@@ -56,61 +92,56 @@ class Correction:
         return f"{self.action} needs {' and '.join(lacking)}" if lacking else ""
 
 
-Faults = dict[Correction, str]  # why each was passed over
+Corrections = tuple[Correction, ...]
 
 
-def about(subject: str, corrections: Iterable[Correction]) -> tuple[Correction, ...]:
-    return tuple(correction for correction in corrections if correction.subject == subject)
-
-
-def read_corrections(path: Path | str) -> tuple[Correction, ...]:
-    """Read a table of corrections, or a copy of records.xlsx that has been reviewed or typed over."""
-    if not path:
-        return ()
-    table = read_table(path, ["action"], [*COLUMNS[1:], "correction"])
-    if "correction" not in table:
-        return _checked(table, path)
-    # The workbook also lists the corrections that it was made with.
-    sheets = read_sheets_of(path, COLUMNS)
-    parts = (sheets.get("corrections", table[:0]), review_answers(table), overtyped(sheets))
-    return tuple(correction for part in parts for correction in _checked(part, path))
-
-
-def _checked(table: pd.DataFrame, path: Path | str) -> tuple[Correction, ...]:
+def from_table(table: pd.DataFrame, path: Path | str, sheet: str = "") -> Corrections:
+    """One correction a row. A malformed row stops the run, since no later run could apply it either."""
+    if (
+        "format_version" in table
+        and (pd.to_numeric(table["format_version"], "coerce") > FORMAT_VERSION).any()
+    ):
+        raise InputError(f"{path} has a format_version above {FORMAT_VERSION}: upgrade implicata to read it")
     corrections = []
-    rows = table.reindex(columns=COLUMNS, fill_value="").itertuples(name=None)
-    for number, action, incident_id, attribute, value, doc_id in rows:
-        if action or incident_id or attribute or value or doc_id:
-            corrections.append(Correction(action.lower(), incident_id, attribute, value, doc_id, number))
-            if fault := corrections[-1].fault():
-                raise InputError(f"Row {number} of the corrections file {path}: {fault}")
+    for number, action, *cells in table.reindex(columns=STORED, fill_value="").itertuples(name=None):
+        if action or any(cells[:-1]):
+            made = replace(Correction(action.lower(), *cells), row=number, sheet=sheet)
+            if fault := made.fault():
+                raise InputError(f"R{made.place[1:]} of the corrections file {path}: {fault}")
+            corrections.append(made)
     return tuple(corrections)
 
 
-def corrections_table(corrections: Sequence[Correction]) -> pd.DataFrame:
-    return pd.DataFrame([astuple(c)[: len(COLUMNS)] for c in corrections], columns=COLUMNS, dtype="str")
+def stored_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Of a table of corrections, what is kept for later runs."""
+    return table[table["action"] != UNREAD].assign(format_version=FORMAT_VERSION)
 
 
-def write_corrections(corrections: Sequence[Correction], path: Path | str) -> None:
-    write_csv(corrections_table(corrections), path)
+def write_corrections(corrections: Iterable[Correction], path: Path | str) -> None:
+    write_csv(stored_table(pd.DataFrame([c.stored for c in corrections], columns=STORED, dtype="str")), path)
 
 
-def outcomes(corrections: Sequence[Correction], faults: Faults) -> pd.DataFrame:
-    """Each correction with its `row` in the file, whether it was `applied`, and if not the `reason`."""
-    rows = pd.Series([correction.row for correction in corrections], dtype="int64")
-    reason = pd.Series([faults.get(correction, "") for correction in corrections], dtype="str")
-    table = corrections_table(corrections).assign(applied=reason == "", reason=reason)
-    table.insert(0, "row", rows)
-    return table
+def outcomes(corrections: Sequence[Correction]) -> pd.DataFrame:
+    """Each correction with its `row`, whether it was `applied`, and either where or the `reason` why not."""
+    names = ["row", *COLUMNS, "reason", "incident_now", "attribute_now", "sheet", "pins"]
+    table = pd.DataFrame({name: [getattr(c, name) for c in corrections] for name in names}, dtype="str")
+    table.insert(names.index("reason"), "applied", table["reason"] == "")
+    return table.astype({"row": "int64"})
 
 
-def outcome_lines(table: pd.DataFrame) -> list[str]:
-    """For the terminal: how many corrections were applied, and the first few that were not."""
-    if table.empty:
+def outcome_lines(corrections: Sequence[Correction]) -> list[str]:
+    """For the terminal: how many were applied, the first few that were not, and columns with new names."""
+    if not corrections:
         return []
-    stale = table[~table["applied"]].head(FAULTS_NAMED)
-    more = " The report lists the others." if (~table["applied"]).sum() > FAULTS_NAMED else ""
-    return [f"Corrections applied: {table['applied'].sum():,} of {len(table):,}.{more}"] + [
-        f"The correction in row {row} ({action}) does not apply: {reason}"
-        for row, action, reason in zip(stale["row"], stale["action"], stale["reason"], strict=True)
+    stale = [correction for correction in corrections if correction.reason]
+    more = " The report lists the others." if len(stale) > LINES_SHOWN else ""
+    edited = {c.attribute for c in corrections if c.subject == "attribute"}
+    moved = {c.attribute: c.attribute_now for c in corrections if c.attribute_now not in ("", c.attribute)}
+    return [
+        f"Corrections applied: {len(corrections) - len(stale):,} of {len(corrections):,}.{more}",
+        *(
+            f"The correction in {c.place} ({c.action}) does not apply: {c.reason}"
+            for c in stale[:LINES_SHOWN]
+        ),
+        *(f"The column {old!r} is now {new!r}." for old, new in moved.items() if old not in edited),
     ]

@@ -1,35 +1,124 @@
 """Read a value that a user typed, and find the value in the reports that they mean by it."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, NamedTuple
 
 from implicata.schema.attributes import NUMERIC
-from implicata.schema.values.dates import read_date, time_at
+from implicata.schema.editing.corrections import Refusal
+from implicata.schema.values.dates import NUMERIC_DATE, read_date, time_at
+from implicata.schema.values.lexicon import DIMENSIONS, SCALES
 from implicata.schema.values.quantities import quantity_at
 
 Row = dict[str, Any]
 WITH_UNIT = ("money", "measure")
 RESPELT = 0.9  # how alike two spellings of one name are: "Jon Hale" and "John Hale", not "Ann" and "Dan Hale"
+LONGEST = 32_767  # characters in a cell of Excel
+OLDEST = 150
+GROUPED_BY_DOTS = re.compile(r"\b[1-9]\d{0,2}\.\d{3}\b")
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z]+[!?]|DIV/0!)|Err:\d{3}")
+COUNTED = rf"(?i: (?!{'|'.join(SCALES)})[a-z]{{2,}}s| people)?"  # a count may say what it counts
+YEAR_FIRST = re.compile(r"(\d{4})(?:[-/](0?[1-9]|1[0-2])(?:[-/](\d\d?))?)?")
+EXAMPLES = {
+    "date": "2019-03-04",
+    "time": "15:21",
+    "money": "$7.5 million",
+    "measure": "3 km",
+    "percent": "12%",
+}
 
 
-def read_typed(text: str, kind: str, *, replacing: str = "") -> Row:
+class Expected(NamedTuple):
+    """What a column and its corpus tell of a value that is typed into it."""
+
+    kind: str
+    units: frozenset[str] = frozenset()
+    fractions: bool = False  # whether it has any: a "count" may be a magnitude
+    day_first: bool | None = None  # None where the corpus does not settle it
+
+    @classmethod
+    def of(cls, kind: str, found: Iterable[str], dates: Iterable[str]) -> "Expected":
+        """From the values that were found for the column, and the corpus's dates as they are written."""
+        parts = [value.partition(" ") for value in found] if kind in NUMERIC else []
+        numeric = [m for text in dates if (m := NUMERIC_DATE.search(text)) and m["mark"] != "."]
+        first, second = (any(int(match[part]) > 12 for match in numeric) for part in ("month", "day"))
+        units, fractions = frozenset(unit for *_, unit in parts if unit), any("." in n for n, *_ in parts)
+        return cls(kind, units, fractions, first if first != second else None)
+
+
+def read_typed(text: str, expected: Expected, *, replacing: str = "") -> Row:
     """Normalise it as a report's would be: "forty-nine" is 49. A bare number keeps the unit it replaces."""
-    value, number = text, float("nan")
-    if text and kind in NUMERIC:
-        if (read := quantity_at(text, 0)) and read.end == len(text):
-            value, number = read.value, read.number
-            if read.type == "count" and kind in WITH_UNIT and replacing.lstrip("-")[:1].isdigit():
-                value = " ".join([value, *replacing.split()[1:]])
-    elif text and kind == "date":
-        value = read_date(text) or text
-    elif kind == "time" and (read := time_at(text, 0)) and read.end == len(text):
-        value = read.value
+    if len(text) > LONGEST:
+        raise Refusal(f"the value has more than {LONGEST:,} characters, which no workbook can hold")
+    if any(unicodedata.category(c) in ("Cc", "Cs") and not c.isspace() for c in text):
+        raise Refusal(f"{text!r} has a control character")
+    if SPREADSHEET_ERROR.fullmatch(text):
+        raise Refusal(f"{text} is the error of a formula; type an apostrophe before the value")
+    kind, plain, number = expected.kind, " ".join(text.split()), float("nan")
+    value: str | None = text
+    if kind in NUMERIC:
+        value, number = _quantity(plain, expected, replacing)
+    elif kind == "date":
+        value = _date(plain, expected.day_first)
+    elif kind == "time":
+        value = read.value if (read := time_at(plain, 0)) and read.end == len(plain) else None
+    if value is None:
+        noun, example = ("amount" if kind == "money" else kind), EXAMPLES.get(kind, "12")
+        raise Refusal(f"{text!r} is no {noun}; write one like {example}, or clear the cell")
     return {"value": value, "number": number, "type": kind}
 
 
-def find_value(typed: Row, text: str, rows: list[Row]) -> Row | None:
-    wanted = {typed["value"].casefold(), text.casefold()}
-    return next((row for row in rows if row["value"].casefold() in wanted), None)
+def _quantity(text: str, expected: Expected, replacing: str) -> tuple[str | None, float]:
+    kind, size = expected.kind, text.lstrip("-\u2212")
+    read = quantity_at(size, 0) if size and len(text) - len(size) < 2 else None
+    rest = COUNTED if kind == "count" else ""
+    if kind == "age" and read and read.shape == "years":
+        read = read._replace(type="count")
+    if not read or read.type not in (kind, "count") or not re.fullmatch(rest, size[read.end :]):
+        return None, 0.0
+    number = read.number if size == text else 0 - read.number
+    whole = kind in ("count", "age") and not expected.fractions
+    if GROUPED_BY_DOTS.search(size) and (whole or kind == "money") and size[: read.end][-1].isdigit():
+        raise Refusal(f"{text!r} may be thousands or a fraction; write it without a separator of thousands")
+    if (
+        (kind in ("count", "age") and number < 0)
+        or (whole and number % 1)
+        or (kind == "age" and number > OLDEST)
+    ):
+        raise Refusal(f"no {kind} in this column can be {text!r}")
+    unit = read.value.partition(" ")[2] if kind in WITH_UNIT else ""
+    if kind in WITH_UNIT and not unit:
+        units = {replacing.partition(" ")[2]} - {""} or expected.units
+        if len(units) > 1:
+            raise Refusal(f"{text!r} needs its unit, since the column has {', '.join(sorted(units))}")
+        unit = min(units, default="")
+    if (
+        kind == "measure"
+        and expected.units
+        and DIMENSIONS.get(unit) not in map(DIMENSIONS.get, expected.units)
+    ):
+        raise Refusal(f"{text!r} measures something else than {', '.join(sorted(expected.units))}")
+    return f"{number:.15g} {unit}".strip(), number
+
+
+def _date(text: str, day_first: bool | None) -> str | None:
+    if match := YEAR_FIRST.fullmatch(text):
+        text = "-".join(part.zfill(2) for part in match.groups() if part)
+        if not match[3]:
+            return text
+    orders = (False, True) if day_first is None else (day_first,)
+    readings = sorted({value for order in orders if (value := read_date(text, day_first=order))})
+    if len(readings) > 1:
+        raise Refusal(
+            f"{text!r} may be {' or '.join(readings)}, and the reports do not tell; write one of those"
+        )
+    return min(readings, default=None)
+
+
+def find_value(value: str, rows: Iterable[Row]) -> Row | None:
+    return next((row for row in rows if row["value"].casefold() == value.casefold()), None)
 
 
 def find_respelt(name: str, rows: list[Row]) -> Row | None:

@@ -29,6 +29,7 @@ class Database(NamedTuple):
     cells: pd.DataFrame  # one row a value, with its best evidence
     evidence: pd.DataFrame  # one row a mention
     together: pd.DataFrame  # one row for each value of an item
+    pins: dict[str, str]  # by which a correction finds each attribute again
 
     def with_sources(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the input's other columns (URL, outlet, date) to a table that has `doc_id`."""
@@ -69,6 +70,7 @@ def assemble(
     cells: pd.DataFrame,
     evidence: pd.DataFrame,
     together: pd.DataFrame,
+    pins: dict[str, str],
 ) -> Database:
     """Gather the stages' tables. Evidence for a value that a correction cleared is left out."""
     contexts = [
@@ -98,6 +100,7 @@ def assemble(
         .drop(columns="mention"),
         evidence=stated.drop(columns="mention"),
         together=together,
+        pins=pins,
     )
 
 
@@ -132,5 +135,5 @@ def _numbers(numbers: pd.Series, written: pd.Series) -> pd.Series:
     known = numbers.dropna()
     if ((known % 1 == 0) & (known.abs() < 2**53)).all():
         numbers = numbers.astype("Int64")
-    words = numbers.isna() & written.notna()  # such as an "unknown" that a correction set
+    words = numbers.isna() & written.notna()  # a figure too large or small to be written in full
     return numbers.astype("object").mask(words, written) if words.any() else numbers

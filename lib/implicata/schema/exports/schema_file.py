@@ -1,23 +1,25 @@
 """schema.json: a learned schema as a file that later releases still read."""
 
+import hashlib
 import json
 import math
-from dataclasses import MISSING, asdict, fields
+from dataclasses import MISSING, asdict, fields, replace
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
 from implicata.base.errors import InputError
 from implicata.base.files import replacing
-from implicata.schema.attributes import TYPES, Attribute, Schema
-from implicata.schema.editing.edits import name_fault
+from implicata.schema.attributes import TYPES, Attribute, Schema, name_fault
 
 FORMAT = "implicata schema"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHOICES = {"type": TYPES, "contexts": ("phrase", "path", "tsg"), "model": ("paper", "extended")}
 
 
 def schema_text(schema: Schema) -> str:
     content = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(schema)}
+    if schema.before:
+        content["checksum"] = _checksum(schema)
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
@@ -45,13 +47,20 @@ def load_schema(path: Path | str) -> Schema:
 
 
 def _schema(content: dict[str, Any]) -> Schema:
-    schema: Schema = _built(Schema, content, "the schema")
+    schema: Schema = _built(Schema, content | {"before": None}, "the schema")
     names: list[str] = []
     for attribute in schema.attributes:
         if fault := name_fault(attribute.name, names):
             raise ValueError(fault)
         names.append(attribute.name)
-    return schema
+    # Going back to what it was would lose any change that has been made by hand.
+    undoable = isinstance(content.get("before"), dict) and content.get("checksum") == _checksum(schema)
+    return replace(schema, before=_schema(content["before"])) if undoable else schema
+
+
+def _checksum(schema: Schema) -> str:
+    content = json.dumps(asdict(replace(schema, before=None)), sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
 def _built(kind: Any, content: Any, where: str) -> Any:
@@ -60,7 +69,7 @@ def _built(kind: Any, content: Any, where: str) -> Any:
         raise ValueError(f"{where} is not an object")
     hints, values = get_type_hints(kind), {}
     for field in fields(kind):
-        if field.name not in content:
+        if content.get(field.name) is None:
             if field.default is MISSING and field.default_factory is MISSING:
                 raise ValueError(f"{where} has no {field.name!r}")
             continue

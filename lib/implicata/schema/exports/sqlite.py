@@ -1,6 +1,7 @@
 """records.sqlite: the records with typed columns, and everything behind them, tied by foreign keys."""
 
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -39,10 +40,10 @@ def write_sqlite(database: Database, path: Path | str) -> None:
         "attributes": database.attributes,
         "contexts": database.contexts,
         "reports": database.with_sources(database.reports),
-        "cells": database.cells.assign(doc_id=database.cells["doc_id"].replace("", None)),
+        "cells": _without_blank_reports(database.cells),
         "evidence": database.with_sources(database.evidence),
         "items": database.typed(database.items),
-        "item_values": database.together,
+        "item_values": _without_blank_reports(database.together),
     }
     with replacing(path) as draft:
         try:
@@ -59,7 +60,7 @@ def write_sqlite(database: Database, path: Path | str) -> None:
             raise OSError(f"Cannot write the SQLite database: {error}") from error
 
 
-def read_sqlite(path: Path | str) -> dict[str, pd.DataFrame]:
+def read_sqlite(path: Path | str, tables: Iterable[str] = KEYS) -> dict[str, pd.DataFrame]:
     """The tables of a records.sqlite, by name."""
     try:
         with closing(sqlite3.connect(Path(path).resolve().as_uri() + "?mode=ro", uri=True)) as connection:
@@ -72,12 +73,17 @@ def read_sqlite(path: Path | str) -> dict[str, pd.DataFrame]:
             query = "SELECT * FROM {}"
             return {
                 name: pd.read_sql(query.format(name), connection, dtype_backend="numpy_nullable")
-                for name in KEYS
+                for name in tables
             }
     except (sqlite3.Error, pd.errors.DatabaseError) as error:
         raise InputError(
             f"Cannot read {path} ({error}): give the records.sqlite of an earlier run"
         ) from error
+
+
+def _without_blank_reports(table: pd.DataFrame) -> pd.DataFrame:
+    """A value that the user typed may be in no report."""
+    return table.assign(doc_id=table["doc_id"].replace("", None))
 
 
 def _create(connection: sqlite3.Connection, name: str, table: pd.DataFrame) -> None:

@@ -9,14 +9,15 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from implicata.base.files import replacing
-from implicata.schema.editing.review import UNEDITED
+from implicata.schema.attributes import NUMERIC
+from implicata.schema.editing.corrections import stored_table
+from implicata.schema.editing.workbook_edits import ANSWERS, AS_WRITTEN, REVIEW
 from implicata.schema.exports.database import Database
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 WIDEST, SENTENCE_WIDTH = 36, 90
 FIRST_EXCEL_YEAR = 1901  # Excel has no dates before 1900, and miscounts that year
-ANSWERS = ["action", "correction"]
-REVIEW = [*ANSWERS, "confidence", "incident_id", "attribute", "value", "sentence", "other_values", "reports"]
+TEXT: dict[str, Any] = {"num_format": "@"}
 HOW_TO_REVIEW = (
     "Choose confirm or clear, or type the right value under correction. "
     "Save a copy of this file, and run again with -p corrections COPY.xlsx"
@@ -46,35 +47,42 @@ def write_workbook(database: Database, path: Path | str, *, corrections: pd.Data
         "records": _with_dates(database, database.typed(database.records)),
         "review": review_table(database),
         "together": _with_dates(database, database.typed(database.items)),
-        "attributes": database.attributes.round(2),
+        "attributes": database.attributes.round(2).assign(
+            pins=database.attributes["attribute"].map(database.pins)
+        ),
     }
     if corrections is not None and len(corrections):
-        sheets["corrections"] = corrections.drop(columns="row")
-    sheets[UNEDITED] = sheets["records"]
+        sheets["corrections"] = stored_table(corrections.drop(columns=["row", "sheet"]))
+    sheets |= {name + AS_WRITTEN: sheets[name] for name in ("records", "together", "attributes")}
+    # Unless a column is marked as text, a spreadsheet makes 7 of a typed 007.
+    words = database.attributes.loc[~database.attributes["type"].isin([*NUMERIC, "date"]), "attribute"]
+    looks = {
+        "records": dict.fromkeys(["incident_id", *words], TEXT),
+        "review": {"sentence": {"text_wrap": True}}
+        | {name: TEXT | {"bg_color": "#FFF8E6"} for name in ANSWERS},
+    }
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that equal runs give equal files
         for name, table in sheets.items():
-            _write_sheet(book, name, table.head(MOST_ROWS))
+            _write_sheet(book, name, table.head(MOST_ROWS), looks.get(name, {}))
     with replacing(path) as draft:
         draft.write_bytes(content.getvalue())
 
 
-def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
+def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any]) -> None:
     sheet = book.add_worksheet(name)
     header = book.add_format({"bold": True, "bg_color": "#E5E7EB", "bottom": 1})
-    looks = {"sentence": {"text_wrap": True}} | {
-        answer: {"num_format": "@", "bg_color": "#FFF8E6"} for answer in ANSWERS
-    }
     for at, (title, column) in enumerate(table.items()):
         cells = column.to_numpy(dtype=object, na_value=None).tolist()
-        look = looks.get(str(title), {}) if name == "review" else {}
+        look = looks.get(str(title), {})
         width = min(max(len(str(cell)) for cell in [title, *cells[:200]]) + 4, WIDEST)
         sheet.set_column(
             at,
             at,
             SENTENCE_WIDTH if "text_wrap" in look else width,
             book.add_format(look | {"valign": "top"}),
+            {"hidden": title == "pins" and name in ("attributes", "corrections")},
         )
         _write_text(sheet, 0, at, str(title), header)
         for row, cell in enumerate(cells, start=1):
@@ -91,7 +99,7 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
         ours = REVIEW.index("value")  # typing over it would be lost
         refusal = {"validate": "custom", "value": "=FALSE", "error_message": HOW_TO_REVIEW}
         sheet.data_validation(1, ours, len(table), ours, refusal)
-    if name == UNEDITED:
+    if name.endswith(AS_WRITTEN):
         sheet.hide()
 
 

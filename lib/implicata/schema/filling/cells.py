@@ -41,6 +41,12 @@ class _Sighting(NamedTuple):
     revised: bool
 
 
+def fill(schema: Schema, ballots: dict[str, Ballot]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The evidence, and the cells that it gives."""
+    evidence = weigh_evidence(schema, ballots)
+    return evidence, fill_cells(evidence, schema)
+
+
 def weigh_evidence(schema: Schema, ballots: dict[str, Ballot]) -> pd.DataFrame:
     """Every mention behind every cell, with its strongest context, its `weight` and its value's `support`."""
     parts = [

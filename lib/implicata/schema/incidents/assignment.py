@@ -8,7 +8,9 @@ import pandas as pd
 from implicata.base.errors import InputError
 from implicata.schema.incidents.grouping import similar_reports
 from implicata.schema.incidents.stories import find_stories
+from implicata.text.ids import DocumentIds
 
+ALONE = " (alone)"
 # What to tell someone who asks for a method that has nothing to go by.
 MISSING = {
     "column": "no report has an incident id; name the column with -p incident_column NAME",
@@ -61,6 +63,17 @@ def group_reports(
     return incidents
 
 
+def with_kept_names(incidents: pd.DataFrame, namesakes: set[str], ids: DocumentIds) -> pd.DataFrame:
+    """Name each group of similar reports as it was named before, although reports have joined it."""
+    incident_of = dict(zip(incidents["doc_id"].tolist(), incidents["incident_id"].tolist(), strict=True))
+    names: dict[str, str] = {}
+    for name in sorted(namesakes):
+        if len(groups := {incident_of[doc_id] for doc_id in ids.candidates(name)}) == 1:
+            names.setdefault(groups.pop(), name)
+    kept = incidents["incident_id"].map(names).fillna(incidents["incident_id"])
+    return incidents.assign(incident_id=kept.astype("str"))
+
+
 def matched_labels(texts: list[str], pattern: str) -> list[str]:
     """Each text's commonest match (its groups, if the pattern has any), or "" where there is none.
 
@@ -84,7 +97,7 @@ def matched_labels(texts: list[str], pattern: str) -> list[str]:
 def unused_id(name: str, taken: set[str]) -> str:
     """Claim `name` for a new incident, with a suffix if another incident already has it."""
     while name in taken:
-        name += " (alone)"
+        name += ALONE
     taken.add(name)
     return name
 

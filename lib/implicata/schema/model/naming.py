@@ -8,13 +8,13 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
+from implicata.schema.attributes import RESERVED
 from implicata.schema.contexts.extended import FIRST, OWN_FIRSTS
 from implicata.schema.contexts.neighbours import DESIGNATION, MAKER
 from implicata.schema.model.columns import Column
 from implicata.schema.values.lexicon import DIMENSIONS, NAME_TYPES
 from implicata.schema.values.syntax import Syntax
 
-RESERVED = ("incident_id", "item")
 LIGHT_WORDS = frozenset(["be", "have", "do", "get", "put", "people", "age", "no.", "number", "_"])
 CONTENT = ("VERB", "NOUN", "PROPN", "ADJ")
 FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it

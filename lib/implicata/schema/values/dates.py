@@ -123,10 +123,10 @@ def time_at(text: str, at: int) -> Reading | None:
     return None
 
 
-def read_date(text: str) -> str | None:
+def read_date(text: str, *, day_first: bool = False) -> str | None:
     """The normal form of a string that is a date and nothing else."""
     text = text.strip()
-    reading = date_at(text, 0)
+    reading = date_at(text, 0, day_first=day_first)
     return reading.value if reading and reading.end == len(text) else None
 
 

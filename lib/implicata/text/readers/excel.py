@@ -54,7 +54,9 @@ def _old_sheets(data: bytes) -> Iterator[tuple[str, Iterable[list]]]:
 
 
 def _shown(value: object, number_format: str | None) -> object:
-    """The id 007 is often the number 7 in the format 000."""
+    """The id 007 is often the number 7 in the format 000, and a typed 12% is the number 0.12."""
+    if type(value) in (int, float) and number_format and re.fullmatch(r"[#,0.]+ ?%", number_format):
+        return f"{value * 100:.15g}%"  # type: ignore[operator]
     if type(value) is int and number_format and not number_format.strip("0"):
         return str(value).zfill(len(number_format))
     return value

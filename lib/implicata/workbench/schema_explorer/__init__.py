@@ -1,6 +1,5 @@
 """The schema explorer: sample again, browse the attributes and cells, correct them and save."""
 
-import shlex
 from pathlib import Path
 
 import ipywidgets as widgets
@@ -8,8 +7,8 @@ from markupsafe import Markup
 
 from implicata.schema.analysis import SchemaAnalysis
 from implicata.workbench import markup
-from implicata.workbench.controls import Status, control, html, show
-from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel, CellPanel, button, row
+from implicata.workbench.controls import Status, button, control, html, show
+from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel, CellPanel, row
 from implicata.workbench.schema_explorer.session import Session
 
 SAMPLING = ("contexts", "model", "attributes", "gamma_a", "gamma_v", "seed")
@@ -36,7 +35,7 @@ class SchemaExplorer(widgets.VBox):
             str(folder), description="save to folder", layout={"width": "30em"}, **LABELLED
         )
         self.overwrite = widgets.Checkbox(description="overwrite", indent=False, layout={"width": "7em"})
-        self.save = button("Save", "Write schema.json and corrections.csv", self.save_status, self._save)
+        self.save = button("Save", "Write the schema, corrections and records", self.save_status, self._save)
         super().__init__(
             [
                 *(
@@ -85,17 +84,16 @@ class SchemaExplorer(widgets.VBox):
             self.summary,
             Markup('<p class="summary">{}</p>').format(" ".join(line.rstrip(".") + "." for line in lines)),
         )
-        made = analysis.correction_outcomes.drop(columns="row").iloc[::-1]
+        made = analysis.correction_outcomes.drop(columns=["row", "sheet", "pins"]).iloc[::-1]
         show(self.history, markup.table(made, "Latest first") if len(made) else "")
-        self.undo.disabled = made.empty
+        self.undo.disabled = not self.session.corrections
 
     def _save(self) -> None:
-        paths = self.session.save(
-            Path(self.folder.value).expanduser().resolve(), overwrite=self.overwrite.value
-        )
+        folder = Path(self.folder.value).expanduser().resolve()
+        command = self.session.save(folder, overwrite=self.overwrite.value)
         self.overwrite.value = False
-        schema, corrections = (shlex.quote(str(path)) for path in paths)
-        self.save_status.say(f"Saved. To use them, run with: -p schema {schema} -p corrections {corrections}")
+        saved = Markup('<p>Saved. This makes the same table, with its report:</p><p class="command">{}</p>')
+        show(self.save_status.message, saved.format(command))
 
 
 def _heading(title: str, note: str) -> widgets.HTML:

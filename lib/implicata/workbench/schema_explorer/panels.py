@@ -1,7 +1,6 @@
 """The schema explorer's two panels: one attribute, and one cell of it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -12,7 +11,7 @@ from implicata.base.words import counted
 from implicata.schema.editing.corrections import Correction
 from implicata.schema.values.lexicon import FAMILIES
 from implicata.workbench import markup
-from implicata.workbench.controls import Status, html, show
+from implicata.workbench.controls import Status, button, html, show
 from implicata.workbench.schema_explorer.session import Session
 from implicata.workbench.schema_findings import citations, cited, marked
 
@@ -30,12 +29,6 @@ def row(*groups: list[widgets.Widget]) -> widgets.HBox:
     return widgets.HBox(boxes, layout={"flex_flow": "row wrap"})
 
 
-def button(label: str, tooltip: str, status: Status, action: Callable[[], Any]) -> widgets.Button:
-    made = widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"})
-    made.on_click(status.guard(action))
-    return made
-
-
 class Menu:
     """A list to choose from, which keeps the choice when it is refilled and reports only the user's."""
 
@@ -47,9 +40,9 @@ class Menu:
     def value(self) -> str:
         return self.widget.value or ""
 
-    def fill(self, options: Sequence[tuple[str, str]], *, prefer: str = "") -> None:
+    def fill(self, options: Sequence[tuple[str, str]], *, prefer: str = "", first: bool = True) -> None:
         values = [value for _, value in options]
-        wanted = next((value for value in (prefer, self.value, *values[:1]) if value in values), None)
+        wanted = next((value for value in (prefer, self.value, *values[:first]) if value in values), None)
         self.widget.unobserve(self._chosen, "value")
         with self.widget.hold_sync():
             self.widget.options = options
@@ -80,7 +73,9 @@ class AttributePanel(widgets.HBox):
         self.drop = button(
             "Drop", "Take the attribute out of the database", status, lambda: self._edit("drop", "")
         )
-        self.detail, self._next = html(), ""
+        self.target.observe(lambda change: setattr(self.merge, "disabled", not change["new"]), "value")
+        self.detail = html()
+        self._next: str | None = None  # what to choose after the edit in hand; after a drop, nothing
         edits = row([self.new_name, self.rename], [self.target, self.merge], [self.drop])
         super().__init__([self.menu.widget, widgets.VBox([edits, self.detail], layout=DETAIL)])
         session.listeners.append(self.refresh)
@@ -90,15 +85,19 @@ class AttributePanel(widgets.HBox):
         labels = [
             f"{name}  ({share:.0%})" for name, share in zip(table["attribute"], table["share"], strict=True)
         ]
-        self.menu.fill(list(zip(labels, table["attribute"], strict=True)), prefer=self._next)
+        self.menu.fill(
+            list(zip(labels, table["attribute"], strict=True)),
+            prefer=self._next or "",
+            first=self._next is None,
+        )
         self._show()
 
     def _edit(self, action: str, value: str | None) -> None:
-        self._next = (value or "").strip()
+        self._next = " ".join((value or "").split())
         try:
             self.session.correct(Correction(action, attribute=self.menu.value, value=self._next))
         finally:
-            self._next = ""
+            self._next = None
 
     def _show(self) -> None:
         name, database = self.menu.value, self.session.analysis.database
@@ -109,9 +108,9 @@ class AttributePanel(widgets.HBox):
         self.target.options = [
             other for other in families if other != name and families[other] == families[name]
         ]
-        self.target.index = 0 if self.target.options else None
+        self.target.index = None
         self.rename.disabled = self.drop.disabled = not name
-        self.merge.disabled = not self.target.options
+        self.merge.disabled = True
         used = database.evidence.loc[database.evidence["attribute"] == name, "context"].value_counts()
         contexts = database.contexts.loc[database.contexts["attribute"] == name, ["context", "weight"]]
         contexts = contexts.assign(mentions=used.reindex(contexts["context"], fill_value=0).to_numpy())

@@ -1,16 +1,26 @@
 """What the user of the schema explorer has chosen and corrected so far."""
 
+import shlex
+import shutil
+import sysconfig
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from implicata.base.errors import InputError
+from implicata.base.files import file_digest, naming_the_fix, replacing
+from implicata.base.tables import write_csv
 from implicata.schema.analysis import SchemaAnalysis
-from implicata.schema.editing.corrections import Correction, write_corrections
+from implicata.schema.attributes import name_fault
+from implicata.schema.editing.corrections import UNREAD, Correction, write_corrections
+from implicata.schema.editing.pins import Pin
 from implicata.schema.exports.schema_file import save_schema
+from implicata.schema.exports.sqlite import write_sqlite
+from implicata.workbench.output import check_apart
 
-SAVED = ("schema.json", "corrections.csv")
+TABLE_COLUMNS = ("text_column", "id_column", "incident_column")
 
 
 class Session:
@@ -22,38 +32,88 @@ class Session:
         self._scratch = TemporaryDirectory(prefix="implicata-")
         self._drafts = 0
 
+    @property
+    def corrections(self) -> list[Correction]:
+        return [row for row in self.analysis.corrections if row.action != UNREAD]
+
     def change(self, **parameters: Any) -> None:
-        """Sample again with other parameters, keeping the corrections."""
-        self._adopt(self.analysis.replace(schema="", **parameters))
+        """Sample again with other parameters. A row whose column is unknown must not find one by its name."""
+        rows = [
+            row if row.pins else replace(row, pins=" ".join(str(Pin.lost(name)) for name in row.columns))
+            for row in self.corrections
+        ]
+        self._adopt(self._with(rows).replace(schema="", **parameters))
 
     def correct(self, correction: Correction) -> None:
-        """Add a correction, unless it cannot be applied."""
-        if fault := correction.fault():
+        """Add a correction, unless it cannot be applied or would change nothing."""
+        pins = self.analysis.database.pins
+        others = pins.keys() - {correction.attribute} if correction.action == "rename" else None
+        if fault := correction.fault() or (others is not None and name_fault(correction.value, others)):
             raise InputError(f"Nothing was changed: {fault}.")
-        corrected = self._with((*self.analysis.corrections, correction))
-        if reason := corrected.correction_outcomes["reason"].iloc[-1]:
+        pinned = replace(correction, pins=" ".join(pins[name] for name in correction.columns))
+        corrected = self._with([*self.corrections, pinned])
+        if reason := corrected.corrections[-1].reason:
             raise InputError(f"Nothing was changed: {reason}.")
-        self._adopt(corrected)
+        was = self.analysis
+        if corrected.schema.attributes != was.schema.attributes or not corrected.cells.equals(was.cells):
+            self._adopt(corrected)
 
     def undo(self) -> None:
-        self._adopt(self._with(self.analysis.corrections[:-1]))
-
-    def save(self, folder: Path, *, overwrite: bool = False) -> tuple[Path, Path]:
-        """Write the schema and the corrections; if either file exists, neither unless told to."""
-        schema, corrections = (folder / name for name in SAVED)
-        if not overwrite and (there := [str(path) for path in (schema, corrections) if path.exists()]):
+        *rest, last = self.corrections
+        undone = self._with(rest)
+        if last.subject == "attribute" and not last.reason and undone.schema == self.analysis.schema:
             raise InputError(
-                f"Nothing was saved: {there[0]} exists. Choose another folder, or tick overwrite."
+                f"Nothing was changed: the saved schema has this {last.action} in it, and not what was there "
+                "before. Sample again, and then undo."
             )
-        save_schema(self.analysis.schema, schema)
-        write_corrections(self.analysis.corrections, corrections)
-        return schema, corrections
+        self._adopt(undone)
 
-    def _with(self, corrections: tuple[Correction, ...]) -> SchemaAnalysis:
+    def save(self, folder: Path, *, overwrite: bool = False) -> str:
+        """Write what is on show, and give the command that makes it again. No file is replaced unasked."""
+        analysis, draft = self.analysis, self._draft("")
+        source, given = analysis.source, analysis.parameters.changed() | {"previous": ""}
+        given |= {"schema": folder / "schema.json", "corrections": folder / "corrections.csv"}
+        save_schema(analysis.schema, draft / "schema.json")
+        write_corrections(self.corrections, draft / "corrections.csv")
+        write_csv(analysis.records, draft / "records.csv")
+        if (analysis.incidents["grouped_by"] == "similarity").any():  # it holds the ids of the incidents
+            write_sqlite(analysis.database, draft / "records.sqlite")
+            given["previous"] = folder / "records.sqlite"
+        if isinstance(source, Path):
+            check_apart(folder, source)
+        else:
+            reports = analysis.documents.drop(columns=["file", "folder"])
+            reports.to_json(draft / "reports.jsonl", orient="records", lines=True)
+            source, given = folder / "reports.jsonl", given | dict.fromkeys(TABLE_COLUMNS, "")
+        with naming_the_fix(folder):
+            files = {folder / file.name: file for file in sorted(draft.iterdir())}
+            for path, file in files.items():
+                if not overwrite and path.exists() and file_digest(path) != file_digest(file):
+                    raise InputError(
+                        f"Nothing was saved: {path} exists. Choose another folder, or tick overwrite."
+                    )
+            for path, file in files.items():
+                with replacing(path) as copy:
+                    shutil.copyfile(file, copy)
+        if (model := Path(given.get("parser_model", ""))).name and model.exists():
+            given["parser_model"] = model.resolve()
+        program = shutil.which("implicata", path=sysconfig.get_path("scripts")) or "implicata"
+        options = (part for name, value in given.items() if value != "" for part in ("-p", name, value))
+        return shlex.join(
+            map(str, [program, "schema", source.absolute(), "--out", folder / "results", *options])
+        )
+
+    def _draft(self, suffix: str) -> Path:
         self._drafts += 1  # a new name each time, because the analysis in use still reads the last one
-        draft = Path(self._scratch.name) / f"{self._drafts}.csv"
-        write_corrections(corrections, draft)
-        return self.analysis.replace(corrections=draft)
+        return Path(self._scratch.name) / f"{self._drafts}{suffix}"
+
+    def _with(self, corrections: list[Correction]) -> SchemaAnalysis:
+        analysis, files = self.analysis, {"corrections": self._draft(".csv")}
+        write_corrections(corrections, files["corrections"])
+        if analysis.saved_schema or analysis.cites_positions:  # the columns must not depend on these rows
+            files["schema"] = self._draft(".json")
+            save_schema(analysis.unedited_schema, files["schema"])
+        return analysis.replace(**files)
 
     def _adopt(self, analysis: SchemaAnalysis) -> None:
         _ = analysis.database  # computed first, so that a failure leaves everything as it was

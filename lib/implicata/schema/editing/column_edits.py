@@ -1,0 +1,199 @@
+"""Find the column that each correction means, and rename, merge and drop attributes."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from implicata.schema.attributes import Schema, name_fault
+from implicata.schema.editing.corrections import Correction, Corrections, Refusal
+from implicata.schema.editing.pins import Column, Pinboard, pin_for
+from implicata.text.readers.header import unused
+
+
+class EditedColumns(NamedTuple):
+    schema: Schema
+    corrections: Corrections  # pinned, and with the attribute that each is about now
+    pins: dict[str, str]  # of each attribute, for corrections that are still to be made
+
+
+def starting_schema(saved: Schema, corrections: Corrections) -> Schema:
+    """A saved schema without the edits that these corrections make again, which can thus be undone."""
+    if saved.before and Counter(saved.edits[len(saved.before.edits) :]) <= Counter(map(_line, corrections)):
+        return saved.before
+    return saved
+
+
+def edit_columns(
+    schema: Schema, corrections: Corrections, *, cells: pd.DataFrame, reports: pd.DataFrame
+) -> EditedColumns:
+    """Go through the corrections in order. `cells` are those of `schema`; edits that it has had stay made."""
+    table, history = _Table(schema, cells, Pinboard(reports)), list(schema.edits)
+    already, made = Counter(history), {}
+    for at, edit in enumerate(corrections):
+        if already[_line(edit)]:
+            already[_line(edit)] -= 1
+            made[at] = edit
+    rows, meant = list(corrections), dict[int, Column]()
+    waiting = list(enumerate(corrections))
+    for turn, (at, edit) in enumerate(waiting):
+        if edit.reason or not edit.columns:
+            continue
+        try:
+            name, merged = _name_in_schema(edit, [later for place, later in made.items() if place >= at])
+            if name != edit.attribute or at in made:
+                meant[at] = table.named(name)
+                rows[at] = edit if merged else table.pinned(edit, [meant[at]])
+                continue
+            columns = [table.find(name, edit.pins) for name in edit.columns]
+            pinned = table.pinned(edit, columns)
+            if edit.subject == "attribute":
+                table.edit(edit, [_latest(column) for column in columns])
+                history.append(_line(edit))
+            rows[at], meant[at] = pinned, columns[0]
+        except Refusal as refusal:
+            rows[at] = edit if at in made else edit.refused(refusal)
+            if edit.subject == "cell" and turn == at:  # a later row may give a column that name
+                waiting.append((at, edit))
+    for at, column in meant.items():
+        rows[at] = table.landed(rows[at], column)
+    if len(history) > len(schema.edits):
+        attributes = tuple(column.attribute for column in table.live)
+        schema = replace(
+            schema, attributes=attributes, edits=tuple(history), before=replace(schema, before=None)
+        )
+    return EditedColumns(schema, tuple(rows), table.pins())
+
+
+def _line(edit: Correction) -> str:
+    """An edit as a schema records it."""
+    if edit.subject != "attribute":
+        return ""
+    return (
+        f"drop {edit.attribute!r}"
+        if edit.action == "drop"
+        else f"{edit.action} {edit.attribute!r} to {edit.value!r}"
+    )
+
+
+def _name_in_schema(edit: Correction, made: Sequence[Correction]) -> tuple[str, bool]:
+    """What a schema that has had these edits calls the column, and whether it was merged into another."""
+    name, merged = edit.attribute, False
+    for later in made:
+        if later.attribute == name:
+            if later.action == "drop":
+                raise Refusal(f"its column is dropped by {later.place}")
+            name, merged = later.value, merged or later.action == "merge"
+    if merged and edit.action == "clear":
+        raise Refusal(f"the schema has its column merged into {name!r}; clear that cell if it is wrong too")
+    return name, merged
+
+
+def _lineage(column: Column | None) -> Iterator[Column]:
+    while column:
+        yield column
+        column = column.into
+
+
+def _latest(column: Column) -> Column:
+    *_, latest = _lineage(column)
+    if latest.dropped_by:
+        raise Refusal(f"its column is dropped by {latest.dropped_by}")
+    return latest
+
+
+class _Table:
+    """The columns that there are, and all that there have been."""
+
+    def __init__(self, schema: Schema, cells: pd.DataFrame, board: Pinboard) -> None:
+        values: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        columns = (cells.sort_values("rank")[name].tolist() for name in ("attribute", "incident_id", "value"))
+        for name, incident, value in zip(*columns, strict=True):
+            values[name].setdefault(incident, []).append(value)
+        self.live = [Column(attribute, values[attribute.name]) for attribute in schema.attributes]
+        self._all, self._board = list(self.live), board
+        self._names = {column.attribute.name: column for column in self.live}  # former ones too
+        self._chosen: set[str] = set()  # the names that the user gave
+        self._receivers: dict[Column, Column] = {}  # what each column was merged into, as that was before
+
+    def named(self, name: str) -> Column:
+        if name not in self._names:
+            close = difflib.get_close_matches(name, [column.attribute.name for column in self.live], n=1)
+            hint = f"did you mean {close[0]!r}?" if close else "keep the names fixed with -p schema FILE"
+            raise Refusal(f"there is no attribute {name!r}; {hint}")
+        return self._names[name]
+
+    def find(self, name: str, pins: str) -> Column:
+        if (pin := pin_for(name, pins)) is None:
+            return self.named(name)
+        if (column := self._board.find(pin, self._all)) is None:
+            other = ", and the one of that name is another" if name in self._names else ""
+            raise Refusal(
+                f"the column that was {name!r} is not in this run{other}; "
+                "give the schema.json that had it with -p schema FILE"
+            )
+        return column
+
+    def pinned(self, edit: Correction, columns: Sequence[Column]) -> Correction:
+        """A pin keeps its first description, so that it cannot drift, and notes each schema that it fits."""
+        pins = []
+        for name, column in zip(edit.columns, columns, strict=False):
+            pin = pin_for(name, edit.pins) or self._board.pin(column, name, self.live)
+            known = column.version in pin.versions
+            pins.append(str(pin if known else pin._replace(versions=f"{pin.versions}+{column.version}")))
+        return replace(edit, pins=" ".join(pins))
+
+    def pins(self) -> dict[str, str]:
+        return {c.attribute.name: str(self._board.pin(c, c.attribute.name, self.live)) for c in self.live}
+
+    def edit(self, edit: Correction, columns: list[Column]) -> None:
+        if edit.action == "rename":
+            self._rename(columns[0], edit.value, insist=bool(pin_for(edit.attribute, edit.pins)))
+            return
+        if edit.action == "merge":
+            self._merge(*columns)
+        else:
+            columns[0].dropped_by = edit.place
+        self.live.remove(columns[0])
+
+    def _rename(self, column: Column, name: str, *, insist: bool) -> None:
+        """A name that was free when the user chose it stays theirs, whatever has been learned since."""
+        others = {other.attribute.name: other for other in self.live if other is not column}
+        if fault := name_fault(name, self._chosen.intersection(others) if insist else others):
+            raise Refusal(fault)
+        for taken, other in others.items():
+            if taken.casefold() == name.casefold():
+                self._call(other, unused(taken.casefold(), {each.casefold() for each in others}))
+        self._call(column, name)
+        self._chosen.add(name)
+
+    def _call(self, column: Column, name: str) -> None:
+        column.attribute, self._names[name] = replace(column.attribute, name=name), column
+
+    def _merge(self, added: Column, kept: Column) -> None:
+        """The merged attribute keeps the name and the place of the one that is `kept`."""
+        if added is kept:
+            raise Refusal("an attribute cannot be merged with itself")
+        if added.family != kept.family:
+            raise Refusal(
+                f"one column cannot hold both {added.attribute.type} and {kept.attribute.type} values"
+            )
+        values = {i: kept.values.get(i, []) + added.values.get(i, []) for i in kept.values | added.values}
+        joined = added.into = kept.into = Column(kept.attribute.joined(added.attribute), values)
+        self._receivers[added] = kept
+        self.live[self.live.index(kept)] = joined
+        self._all.append(joined)
+        self._names |= {name: joined for name, column in self._names.items() if column in (added, kept)}
+
+    def landed(self, edit: Correction, column: Column) -> Correction:
+        """The correction with the name that its column has in the end."""
+        try:
+            name = _latest(column).attribute.name
+        except Refusal as refusal:
+            return edit if edit.subject == "attribute" else edit.refused(refusal)
+        others = [self._receivers[each] for each in _lineage(column) if each in self._receivers]
+        brought = frozenset(value for other in others for value in other.values.get(edit.incident_now, ()))
+        return replace(edit, attribute_now=name, others_values=brought if others else None)

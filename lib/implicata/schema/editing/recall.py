@@ -1,0 +1,132 @@
+"""What a correction meant when it was written: from the pins beside its file, or else from the last run.
+
+A row that was written by hand has only names, and perhaps no value to confirm. The first run that applies
+it completes it, and keeps the completed row in FILE.pins. The user's own file is never changed.
+"""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from implicata.base.errors import InputError
+from implicata.base.files import replacing
+from implicata.schema.editing.column_edits import edit_columns
+from implicata.schema.editing.corrections import STORED, Correction, Corrections
+from implicata.schema.exports.schema_file import load_schema
+from implicata.schema.exports.sqlite import read_sqlite
+from implicata.schema.incidents.assignment import ALONE
+from implicata.text.corpus import Corpus
+from implicata.text.ids import text_key
+
+PINS_VERSION = 1
+POSITION = re.compile(r"-\d+$")
+
+
+def with_kept_pins(written: Corrections, file: str) -> Corrections:
+    """Each row as an earlier run completed it. A row that has been changed since is a new one."""
+    path = Path(f"{file}.pins")
+    kept: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
+    if not written or not path.is_file():
+        return written
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format_version"] > PINS_VERSION:
+            raise InputError(f"{path} is of a later release: upgrade implicata")
+        for before, after in content["rows"]:
+            kept[tuple(before)].append(dict(zip(STORED, map(str, after), strict=True)))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"{path} is damaged: delete it, and check where the corrections land") from error
+    return tuple(replace(row, **same.pop(0)) if (same := kept[tuple(row.stored)]) else row for row in written)
+
+
+def keep_pins(written: Corrections, completed: Corrections, file: str) -> str:
+    """Write FILE.pins. Gives what to tell the user if that cannot be done."""
+    path = Path(f"{file}.pins")
+    rows = [(before.stored, after.stored) for before, after in zip(written, completed, strict=True)]
+    if not file or not (path.exists() or any(before != after for before, after in rows)):
+        return ""
+    content = json.dumps({"format_version": PINS_VERSION, "rows": rows}).encode()
+    try:
+        if not path.exists() or path.read_bytes() != content:
+            with replacing(path) as draft:
+                draft.write_bytes(content)
+    except OSError as error:
+        return (
+            f"Cannot write {path} ({error.strerror}), which ties the corrections to their columns: "
+            "from now on give the records.xlsx of this run as the corrections."
+        )
+    return ""
+
+
+def cited_ids(edit: Correction) -> dict[str, str]:
+    """The ids of reports and incidents in a correction, by field."""
+    fields = ["incident_id", "doc_id", *(["value"] if edit.subject == "incident" else [])]
+    return {name: getattr(edit, name) for name in fields}
+
+
+class EarlierRun:
+    """The table that the user last saw: a records.sqlite, and the schema.json beside it. `file` may be ""."""
+
+    def __init__(self, file: str, corpus: Corpus) -> None:
+        self._file, self._corpus = file, corpus
+
+    @cached_property
+    def _reports(self) -> pd.DataFrame:
+        """Its reports, or none if it was about another corpus."""
+        if not self._file:
+            return pd.DataFrame(columns=["doc_id", "incident_id", "grouped_by", "text"])
+        reports = read_sqlite(self._file, ["reports"])["reports"]
+        before, now = (set(table["text"].tolist()) for table in (reports, self._corpus.documents))
+        return reports if 2 * len(before & now) >= min(len(before), len(now)) else reports[:0]
+
+    @cached_property
+    def _by_position(self) -> dict[str, str]:
+        """The id from its content of each row that was known by its position."""
+        ids, documents = self._corpus.ids, self._corpus.documents
+        found, texts = dict(ids.positions), dict(zip(documents["doc_id"], documents["text"], strict=True))
+        for name, text in self._reports[["doc_id", "text"]].to_numpy().tolist() if found else ():
+            if POSITION.search(name) and name not in texts and texts.get(found.get(name)) != text:
+                found[name] = POSITION.sub(f"-{text_key(text)}", name)
+        return {position: doc_id for position, doc_id in found.items() if position not in texts}
+
+    def lasting_id(self, name: str) -> str:
+        stem = name.partition(ALONE)[0]
+        return self._by_position.get(stem, stem) + name.removeprefix(stem)
+
+    @property
+    def namesakes(self) -> set[str]:
+        """The reports that its incidents were named after."""
+        similar = self._reports.loc[self._reports["grouped_by"] == "similarity", "incident_id"]
+        return {self.lasting_id(name) for name in similar.unique()}
+
+    def recalled(self, corrections: Corrections, *, pins: bool, own_ids: set[str]) -> Corrections:
+        """Complete the rows that no run has completed yet. `own_ids` are incidents that the user named."""
+        if any(row.columns and not (row.pins or row.reason) for row in corrections) and len(self._reports):
+            corrections = self._as_seen(corrections, pins=pins)
+        if not self._corpus.ids.positions:
+            return corrections
+        cited = ({k: v for k, v in cited_ids(row).items() if v not in own_ids} for row in corrections)
+        lasting: list[dict[str, Any]] = [{k: self.lasting_id(v) for k, v in ids.items()} for ids in cited]
+        return tuple(replace(row, **ids) for row, ids in zip(corrections, lasting, strict=True))
+
+    def _as_seen(self, corrections: Corrections, *, pins: bool) -> Corrections:
+        schema = load_schema(Path(self._file).with_name("schema.json"))
+        cells = read_sqlite(self._file, ["cells"])["cells"]
+        best = cells[cells["rank"] == 1].set_index(["incident_id", "attribute"])["value"].to_dict()
+        seen = edit_columns(schema, corrections, cells=cells, reports=self._reports).corrections
+        rows, touched = [], set()
+        for row, there in zip(corrections, seen, strict=True):
+            cell = row.incident_id, row.attribute
+            if row.action == "confirm" and not row.value and there.pins and cell not in touched:
+                row = replace(row, value=best.get(cell, ""))
+            touched.add(cell)
+            rows.append(replace(row, pins=there.pins) if pins and not row.pins else row)
+        return tuple(rows)
