@@ -259,7 +259,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
             "links": len(self.relations),
             "corpus_pairs": len(self.corpus_relations),
         }
-        if self.gold_events is not None:
+        if self.gold.events is not None:
             measures["event_f1"] = total_scores(self.gold.event_counts(self.events))["f1"]
         if self.gold.kinds:
             scores = total_scores(self.gold.link_counts(self.relations, kinds=self.gold.main_kinds))

@@ -138,6 +138,15 @@ def test_state_links_carry_over_to_like_wording(tmp_path):
     assert (before - after, after - before) == ({("wipe", "shiny")}, {("wet", "hang")})
 
 
+def test_half_of_a_verb_is_an_action_if_the_labels_say_so(tmp_path):
+    text = "Stir-fry the beans. Serve the beans."
+    refit(
+        [write_decisions(tmp_path / "labels", (text, "relations event-event Stir fry"))], tmp_path / "model"
+    )
+    analysis = implicata.discover_relations(tmp_path / "labels", weights=tmp_path / "model")
+    assert analysis.events["lemma"].tolist() == ["stir", "fry", "serve"]
+
+
 def test_the_model_file_holds_no_words_of_the_texts(tmp_path):
     text = "Polish the zither until lustrous. Tune the zither."
     folder = write_decisions(tmp_path / "labels", (text, "rejected event-state Polish lustrous"))

@@ -68,10 +68,10 @@ class Reading:
         block = self.blocks[self.doc.block[token]]
         return block.role not in WITHOUT_ACTIONS and token >= block.items_end
 
-    def with_actions(self, probabilities: Mapping[int, float]) -> "Reading":
-        """The same text, read with these tokens as its actions."""
+    def with_actions(self, probabilities: Mapping[int, float], *, sure: Container[int] = ()) -> "Reading":
+        """The same text, read with these tokens as its actions. Unless `sure`, half of a verb is none."""
         doc = self.doc
-        tokens = [token for token in sorted(probabilities) if not is_prefix(doc, token, probabilities)]
+        tokens = [t for t in sorted(probabilities) if t in sure or not is_prefix(doc, t, probabilities)]
         particles = {token: find_particles(doc, token) for token in tokens}
         things = find_things(doc, self.moods, tokens, {p for found in particles.values() for p in found})
         actions = []
@@ -94,7 +94,8 @@ def read_events(tokens: pd.DataFrame, events: pd.DataFrame) -> Iterator[Reading]
     """Each document, read with the actions of an events table."""
     found = rows_by_document(events, "token", "probability")
     for doc in split_documents(tokens):
-        yield Reading.of(doc).with_actions(dict(found.get(doc.doc_id, ())))
+        actions = dict(found.get(doc.doc_id, ()))
+        yield Reading.of(doc).with_actions(actions, sure=actions)
 
 
 def is_prefix(doc: Document, token: int, actions: Container[int]) -> bool:

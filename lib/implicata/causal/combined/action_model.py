@@ -67,7 +67,7 @@ def as_decided(reading: Reading, decisions: Decisions) -> Reading:
     """The reading without the actions that labels deny, and with those that they add."""
     found = {a.token: a.probability for a in reading.actions if decisions.action(a.token) is not False}
     added = {token: 1.0 for token, holds in decisions.actions.items() if holds}
-    return reading.with_actions(added | found)
+    return reading.with_actions(added | found, sure=added)
 
 
 def labelled_words(

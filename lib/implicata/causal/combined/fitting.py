@@ -51,8 +51,11 @@ def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weig
     settings = {name: getattr(given, name) for name in SETTINGS}
     if afresh and settings != base.settings:
         corpora = [labelled(analysis, settings) for analysis in analyses]
-
-    anchors = unlabelled_samples(analyses, settings if afresh else base.settings)
+    own = {fingerprint(example.text) for corpus in corpora for example in corpus.examples}
+    anchors = []
+    if not all(analysis.corpus_is_parsed for analysis in analyses):  # or there may be no parser
+        samples = unlabelled_samples(analyses[0], settings if afresh else base.settings)
+        anchors = [sample for sample in samples if fingerprint(sample.text) not in own]
 
     def learn(groups: list[list[Example]]) -> Weights:
         start, examples = base, [example for group in groups for example in group]
@@ -85,18 +88,14 @@ def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> Labelled:
     )
 
 
-def unlabelled_samples(analyses: list[CausalAnalysis], settings: dict[str, Any]) -> list[Example]:
-    """The samples that are not among the corpora, with everything open. Parsed input needs no parser."""
-    if all(analysis.corpus_is_parsed for analysis in analyses):
-        return []
-    samples = analyses[0].replace(source="", text_column="", id_column="", incident_column="")
-    own = {fingerprint(text) for analysis in analyses for text in analysis.documents["text"]}
+def unlabelled_samples(analysis: CausalAnalysis, settings: dict[str, Any]) -> list[Example]:
+    """The samples as the analysis's parser reads them, with every word and link open."""
+    samples = analysis.replace(source="", text_column="", id_column="", incident_column="")
     texts = dict(zip(samples.documents["doc_id"], samples.documents["text"], strict=True))
     evidence = rows_by_document(paper_evidence(samples.tokens, **settings), *EVIDENCE)
     return [
         Example(Reading.of(doc), texts[doc.doc_id], evidence.get(doc.doc_id, []))
         for doc in split_documents(samples.tokens)
-        if fingerprint(texts[doc.doc_id]) not in own
     ]
 
 

@@ -11,6 +11,7 @@ from implicata.causal.combined.inference import combined_relations, fitted_actio
 from implicata.causal.combined.labels import Example
 from implicata.causal.combined.splits import assign_folds
 from implicata.causal.combined.weights import Weights
+from implicata.causal.evaluation.extent import ACTION
 from implicata.causal.evaluation.scoring import COUNTS, Gold, total_scores
 from implicata.causal.relations import KINDS
 
@@ -65,7 +66,7 @@ def _counts(corpus: Labelled, doc_ids: list[str], weights: Weights, confidence: 
     )
     tables = [gold.event_counts(events), *(gold.link_counts(links, kinds=k) for k in (KINDS[:1], KINDS[1:]))]
     rows = []
-    for table, kinds in zip(tables, (["event"], KINDS[:1], KINDS[1:]), strict=True):
+    for table, kinds in zip(tables, ([ACTION], KINDS[:1], KINDS[1:]), strict=True):
         right, predicted, wanted = table.loc[doc_ids, COUNTS].sum().tolist()
         refused = gold.rejected["doc_id"].isin(doc_ids) & gold.rejected["kind"].isin(kinds)
         rows.append([right, predicted, wanted, wanted + int(refused.sum())])
@@ -92,7 +93,7 @@ def describe_scores(counts: pd.DataFrame) -> list[str]:
             )
         elif labels:
             lines.append(f"  {part} ({counted(labels, 'label')}): too few to score")
-    if not any("before" in line for line in lines):
+    if not (counts["labels"] >= FEWEST_LABELS).any():
         return [
             f"Too few labels to leave some out and score the refit: that takes {FEWEST_LABELS} of one kind, "
             "in two or more different texts that the model has not learned from."

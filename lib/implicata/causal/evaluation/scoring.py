@@ -44,7 +44,8 @@ class Gold:
         rejected: pd.DataFrame | None = None,
         found: Mapping[str, int] | None = None,
     ) -> None:
-        self.events, self.relations, self._tokens = events, relations, tokens
+        self.events = None if events is None or events.empty else events
+        self.relations, self._tokens = relations, tokens
         self.rejected = pd.DataFrame(columns=RELATION_COLUMNS) if rejected is None else rejected
         self.complete = fully_labelled(events, relations, rejected, found)
         tables = [table for table in (events, relations, rejected) if table is not None]
