@@ -23,9 +23,13 @@ def test_exploring_and_labelling_in_jupyterlab(lab, tab, tmp_path):
     expect(graph).to_contain_text("the <b>pipe</b> for $5 to $10.")
     expect(explorer.locator(".doubt")).to_contain_text("The water is shut off")
 
-    explorer.locator(".widget-select select").select_option(index=1)
+    explorer.locator(".widget-select select").select_option(index=0)
+    explorer.get_by_text("Reject", exact=True).dblclick(delay=60)
     expect(explorer.locator("mark.effect")).to_have_text("Fit")
+    tab.wait_for_timeout(1000)
+    expect(explorer).to_contain_text("0 accepted, 1 rejected")
     explorer.get_by_text("Accept", exact=True).click()
+    expect(explorer).to_contain_text("1 accepted, 1 rejected")
     explorer.get_by_role("button", name="Save labels").click()
     expect(explorer).to_contain_text("Saved in")
     gold = implicata.discover_relations(lab.root / "labels").gold_relations

@@ -11,6 +11,7 @@ from implicata.causal.combined.fitting import refit
 from implicata.text import analysis as text_analysis
 from implicata.workbench.instructions_explorer import InstructionsExplorer, view
 from implicata.workbench.instructions_explorer import explorer as explorer_module
+from implicata.workbench.instructions_explorer.store import store_of
 
 PASTA = "Chop the onions. Fry the onions until golden. Boil the pasta and drain it. Add the onions. Serve it."
 TEXTS = pd.DataFrame(
@@ -114,16 +115,90 @@ def test_saved_labels_are_read_by_evaluation_and_refitting(explorer, tmp_path):
     assert len(implicata.discover_relations(TEXTS, weights=tmp_path / "model.json").relations)
 
 
-def test_actions_can_be_corrected(explorer, tmp_path):
+def test_actions_can_be_corrected_and_only_a_finished_text_has_them_all(explorer, tmp_path):
+    def saved_actions():
+        review.save.click()
+        events = implicata.discover_relations(tmp_path / "labels").gold_events
+        return {PASTA[start:end] for start, end in zip(events["start"], events["end"], strict=True)}
+
     review = explorer.review
     choose(review.word, "6 serve")
     review.no_action.click()
     choose(review.word, "golden   (")
     review.is_action.click()
+    assert saved_actions() == {"golden"}
+    review.finish.click()
+    assert "open links" in errors(explorer)
+    review.accept_rest.click()
+    review.finish.click()
+    assert saved_actions() == {"Chop", "Fry", "golden", "Boil", "drain", "Add"}
+    assert "This text is finished" in review.tally.value
+
+
+def test_nothing_but_its_own_button_undoes_not_an_action(explorer, tmp_path):
+    review = explorer.review
+    explorer.controls["confidence"].value = 1
+    choose(review.word, "6 serve")
+    review.no_action.click()
+    explorer.controls["method"].value = "next"
+    review.accept_rest.click()
+    choose(review.links, "✗ 5 add onion → 6 serve")
+    review.accept.click()
+    assert "“Serve” is labelled as no action" in errors(explorer)
     review.save.click()
-    events = implicata.discover_relations(tmp_path / "labels").gold_events
-    words = {PASTA[start:end] for start, end in zip(events["start"], events["end"], strict=True)}
-    assert words == {"Chop", "Fry", "golden", "Boil", "drain", "Add"}
+    gold = implicata.discover_relations(tmp_path / "labels").gold
+    assert PASTA.index("Serve") not in {*gold.events["start"], *gold.relations["effect_start"]}
+    assert gold.rejected[["kind", "cause"]].to_numpy().tolist() == [["event", "Serve"]]
+    review.not_sure.click()
+    assert "4 accepted, 0 rejected, 1 open" in review.tally.value
+
+
+def test_pasted_and_uploaded_texts_come_back_with_their_labels(explorer, tmp_path):
+    paste(explorer, "Open the tin. Empty the tin.")
+    explorer.review.accept.click()
+    pasted = explorer.doc_id
+    upload(explorer, **{"tea.txt": b"Warm the pot. Fill the pot."})
+    explorer.review.reject.click()
+    for restarted in (False, True):
+        if restarted:
+            explorer.review.save.click()
+            store_of.cache_clear()
+        again = InstructionsExplorer(implicata.discover_relations(TEXTS), labels=tmp_path / "labels")
+        assert again.picker.document.options == ("pasta", "tea", pasted, "tea (2)")
+        for name, tally in ((pasted, "1 accepted"), ("tea (2)", "1 rejected"), ("tea", "0 rejected")):
+            again.picker.document.value = name
+            assert tally in again.review.tally.value and errors(again) == ""
+
+
+def test_a_refitted_model_follows_every_kind_of_decision(explorer, tmp_path):
+    review = explorer.review
+    for name in ("1 chop onion → 2 fry", "2 fry onion → [golden]"):
+        choose(review.links, name)
+        review.reject.click()
+    for cause, effect, kind in (
+        ("4 drain", "3 boil", "event-event"),
+        ("3 boil", "4 drain", "event-event"),
+        ("3 boil", "pasta   (", "event-state"),
+        ("pasta   (", "5 add", "state-event"),
+    ):
+        choose(review.cause, cause)
+        choose(review.effect, effect)
+        review.kind.value = kind
+        review.add.click()
+    choose(review.word, "6 serve")
+    review.no_action.click()
+    choose(review.word, "onions   (")
+    review.is_action.click()
+    review.save.click()
+    refit([tmp_path / "labels"], model := tmp_path / "model")
+    rewrapped = pd.DataFrame({"doc_id": ["other"], "text": ["  " + PASTA.replace(". ", ".\n\n")]})
+    for confidence in (0, 0.35, 1):
+        after = implicata.discover_relations(rewrapped, weights=model, confidence=confidence)
+        links = set(after.relations[["cause", "effect"]].itertuples(index=False, name=None))
+        assert links >= {("drain", "boil"), ("boil", "drain"), ("boil", "pasta"), ("pasta", "add")}
+        assert links.isdisjoint({("chop", "fry"), ("fry", "golden")})
+        assert after.events["lemma"].tolist() == ["chop", "onion", "fry", "boil", "drain", "add"]
+    assert len(after.graphs["other"].actions) == 6
 
 
 def test_unsaved_labels_outlive_another_text_and_another_run_of_the_cell(explorer, tmp_path):

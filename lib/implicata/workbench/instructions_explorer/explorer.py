@@ -53,8 +53,10 @@ class InstructionsExplorer(widgets.VBox):
             [self.picker, link_row, self.status, self.links, html(TESTS_NOTE), test_row, self.figures]
         )
         self.add_class("instructions-explorer")
+        with self.review.status.working():
+            self.store.read()
         with self.status.working():
-            self.picker.offer(analysis, doc_id)
+            self.picker.offer(analysis, doc_id, self.store.texts)
 
     def _open(self, origin: CausalAnalysis, doc_id: str) -> None:
         self._origin, self.doc_id, self.analysis = origin, doc_id, origin

@@ -1,7 +1,7 @@
 """Choose the text to explore: one of the corpus, a pasted one, or one from an uploaded file."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PureWindowsPath
 
 import ipywidgets as widgets
@@ -40,14 +40,17 @@ class TextPicker(widgets.VBox):
         self.use.on_click(status.guard(self._read_pasted))
         super().__init__([widgets.HBox([self.document, self.upload]), widgets.HBox([self.pasted, self.use])])
 
-    def offer(self, analysis: CausalAnalysis, first: str = "") -> None:
-        """Put a corpus's texts at the top of the list, and choose one of them."""
-        added = {}
-        for doc_id in analysis.documents["doc_id"].tolist():
-            name, copy = doc_id, 1
-            while name in self._entries or name in added:
-                name = f"{doc_id} ({(copy := copy + 1)})"
-            added[name] = analysis, doc_id
+    def offer(self, analysis: CausalAnalysis, first: str = "", labelled: Mapping[str, str] = {}) -> None:
+        """Put a corpus's texts at the top of the list, and choose one of them.
+
+        Those of the `labelled` texts that are not among them follow, under the names given with them.
+        """
+        added = self._named(analysis, self._entries)
+        known = set(analysis.documents["text"])
+        if others := {text: name for text, name in labelled.items() if text not in known}:
+            names = _distinct(others.values(), added)
+            table = pd.DataFrame({"doc_id": names, "text": list(others)})
+            added |= self._named(analysis.replace(source=table, any_language=True, **OWN_COLUMNS), added)
         if first and first not in added:
             raise InputError(f"The corpus has no text {first!r}: choose one of analysis.documents['doc_id']")
         self._entries = added | self._entries
@@ -56,6 +59,12 @@ class TextPicker(widgets.VBox):
         self.document.value = first or next(iter(added))
         self.document.observe(self._picked, "value")
         self._chosen(*self._entries[self.document.value])
+
+    def _named(self, analysis: CausalAnalysis, taken: Iterable[str]) -> dict[str, tuple[CausalAnalysis, str]]:
+        doc_ids = analysis.documents["doc_id"].tolist()
+        return {
+            name: (analysis, doc_id) for name, doc_id in zip(_distinct(doc_ids, taken), doc_ids, strict=True)
+        }
 
     def _picked(self, change: dict[str, str]) -> None:
         with self._status.working():
@@ -85,3 +94,15 @@ class TextPicker(widgets.VBox):
         self._status.say(
             " ".join(f"Skipped {name}: {why}" for name, why in skipped[["name", "reason"]].to_numpy())
         )
+
+
+def _distinct(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """The names, with a number after any that is in use."""
+    used, found = set(taken), []
+    for given in names:
+        name, copy = given, 1
+        while name in used:
+            name = f"{given} ({(copy := copy + 1)})"
+        used.add(name)
+        found.append(name)
+    return found

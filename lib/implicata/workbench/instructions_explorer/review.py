@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from implicata.base.errors import InputError
 from implicata.base.words import counted
-from implicata.workbench.controls import Status, html, show
-from implicata.workbench.instructions_explorer.store import Labels, LinkKey, Verdict
+from implicata.workbench.controls import Status, button, html, show
+from implicata.workbench.instructions_explorer.labels import Labels, LinkKey, Verdict
 from implicata.workbench.instructions_explorer.view import WINDOW, View
 
 KINDS = {
@@ -22,6 +22,7 @@ KINDS = {
     "an action needs a state": "state-event",
 }
 WRAPPING = {"flex_flow": "row wrap"}
+FINISH, REOPEN = "Nothing is missing", "Reopen the text"
 
 
 class Review(widgets.VBox):
@@ -38,25 +39,27 @@ class Review(widgets.VBox):
         self.reject = self._button("Reject", "times", partial(self._judge, "rejected"))
         self.undo = self._button("Unmark", "undo", partial(self._judge, ""))
         self.accept_rest = self._button("Accept the rest", "check-double", self._accept_rest)
+        self.finish = self._button(FINISH, "flag-checkered", self._finish)
         self.save = self._button("Save labels", "save", self._save)
         self.cause, self.effect, self.word, self.kind = map(_menu, ("cause", "effect", "word", "kind"))
         self.kind.options, self.kind.index = KINDS, 0
         self.add = self._button("Add link", "plus", self._add)
         self.is_action = self._button("An action", "check", partial(self._mark_action, True))
         self.no_action = self._button("Not an action", "times", partial(self._mark_action, False))
+        self.not_sure = self._button("Not sure", "undo", partial(self._mark_action, None))
         self.links.observe(self._on_choice(self._show_link), "value")
         self.first.observe(
             self._on_choice(lambda: self.show(replace(self._view, first=self.first.value))), "value"
         )
 
         buttons = widgets.HBox(
-            [self.accept, self.reject, self.undo, self.accept_rest, self.save], layout=WRAPPING
+            [self.accept, self.reject, self.undo, self.accept_rest, self.finish, self.save], layout=WRAPPING
         )
         beside = widgets.VBox(
             [self.evidence, buttons], layout={"flex": "1", "min_width": "0", "padding": "0 0 0 1em"}
         )
         adding = widgets.HBox([self.cause, self.effect, self.kind, self.add], layout=WRAPPING)
-        marking = widgets.HBox([self.word, self.is_action, self.no_action], layout=WRAPPING)
+        marking = widgets.HBox([self.word, self.is_action, self.no_action, self.not_sure], layout=WRAPPING)
         more = widgets.Accordion(
             [widgets.VBox([adding, marking])], titles=["Add a link, or correct the actions"]
         )
@@ -90,15 +93,19 @@ class Review(widgets.VBox):
         link = self._view.links.get(self.links.value)
         show(self.evidence, self._view.evidence(link))
         show(self.graph, Markup('<div class="window">{}</div>').format(self._view.drawing(link)))
-        for button in (self.accept, self.reject, self.undo, self.accept_rest):
-            button.disabled = link is None
+        for judging in (self.accept, self.reject, self.accept_rest):
+            judging.disabled = link is None
+        self.undo.disabled = not self._view.labels.links.get(self.links.value)
 
     def _show_tally(self) -> None:
         view, unsaved = self._view, self._view.store.unsaved
         verdicts = Counter(map(view.verdict, view.graph.links))
         tally = f"{verdicts['accepted']} accepted, {verdicts['rejected']} rejected, {verdicts['']} open."
-        if view.labels.links and "" in verdicts:
-            tally += " Only accepted links become gold, so finish the text before you evaluate on it."
+        if view.labels.finished:
+            tally += " This text is finished: whatever is not accepted counts as wrong."
+        elif view.labels.accepted or verdicts["rejected"]:
+            tally += " Open links count as neither right nor wrong."
+        self.finish.description = REOPEN if view.labels.finished else FINISH
         pending = f"{counted(unsaved, 'change')} not saved yet." if unsaved else ""
         show(self.tally, Markup('<p class="note">{} <b>{}</b></p>').format(tally, pending))
         self.save.disabled, self.save.button_style = not unsaved, "primary" if unsaved else ""
@@ -110,13 +117,21 @@ class Review(widgets.VBox):
     def _judge(self, verdict: Verdict) -> None:
         """Judge the chosen link, and go on to the next that is open."""
         key, keys = self.links.value, list(self._view.links)
-        following = (other for other in keys[keys.index(key) + 1 :] if other not in self._view.labels.links)
+        if verdict == "accepted":
+            self._check_ends(key)
+        following = (other for other in keys[keys.index(key) + 1 :] if not self._view.labels.verdict(other))
         self._change(Labels({key: verdict}), next(following, key) if verdict else key)
 
     def _accept_rest(self) -> None:
-        self._change(
-            Labels({key: "accepted" for key in self._view.links if key not in self._view.labels.links})
-        )
+        labels = self._view.labels
+        self._change(Labels({key: "accepted" for key in self._view.links if not labels.verdict(key)}))
+
+    def _finish(self) -> None:
+        view = self._view
+        left = sum(not view.verdict(link) for link in view.graph.links)
+        if left and not view.labels.finished:
+            raise InputError(f"This text has {counted(left, 'open link')}: accept or reject each one first")
+        self._change(Labels(finished=not view.labels.finished))
 
     def _add(self) -> None:
         if self.cause.value == self.effect.value and (
@@ -124,16 +139,19 @@ class Review(widgets.VBox):
         ):
             raise InputError("An action cannot need itself: choose two different words")
         key = LinkKey(self.kind.value, self.cause.value, self.effect.value)
+        self._check_ends(key)
         self._change(Labels({key: "accepted"}), key)
 
-    def _mark_action(self, holds: bool) -> None:
-        """A word that is no action can have no links either."""
+    def _check_ends(self, key: LinkKey) -> None:
+        for span in key.actions:
+            if not self._view.labels.may_act(span):
+                word = self._view.text.text[slice(*span)]
+                raise InputError(f"“{word}” is labelled as no action: mark it as an action first, below")
+
+    def _mark_action(self, holds: bool | None) -> None:
         if (span := self.word.value) is None:
             raise InputError("This text has no word to mark: choose another")
-        links = (
-            [] if holds else [key for key in map(LinkKey.of, self._view.graph.links) if span in key.actions]
-        )
-        self._change(Labels(dict.fromkeys(links, "rejected"), {span: holds}))
+        self._change(Labels(actions={span: holds}))
 
     def _save(self) -> None:
         store = self._view.store
@@ -141,10 +159,8 @@ class Review(widgets.VBox):
         self.show(replace(self._view))
         self.status.say(f"Saved in {store.folder}. Give that folder as the input to evaluate or refit on it.")
 
-    def _button(self, description: str, icon: str, callback: Callable[[], None]) -> widgets.Button:
-        button = widgets.Button(description=description, icon=icon, layout={"width": "auto"})
-        button.on_click(self.status.guard(callback))
-        return button
+    def _button(self, label: str, icon: str, action: Callable[[], None]) -> widgets.Button:
+        return button(label, "", self.status, action, icon=icon)
 
     def _on_choice(self, callback: Callable[[], None]) -> Callable[..., None]:
         """An observer of the user's choices, which the menus' own refilling does not set off."""

@@ -5,10 +5,11 @@ files, from a spreadsheet or from another explorer, stays.
 """
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import pandas as pd
 from filelock import FileLock
@@ -16,107 +17,66 @@ from filelock import FileLock
 from implicata.base.cache import digest
 from implicata.base.errors import InputError
 from implicata.base.files import replacing
-from implicata.causal.graphs.graph import Link
+from implicata.causal.evaluation.extent import ACTION, fully_labelled
+from implicata.text import gold
 from implicata.text.corpus import read_corpus
-from implicata.text.gold import write_gold
 from implicata.text.readers import read_table
+from implicata.workbench.instructions_explorer.labels import Labels, LinkKey, Span, Text, Verdict
 
-Span = tuple[int, int]
-Verdict = Literal["accepted", "rejected", ""]
-Rows = list[dict[str, str]]
+Row = dict[str, str]
 DOCUMENTS = "documents.jsonl"
 LOCK_WAIT_SECONDS = 20
-OFFSETS = ["cause_start", "cause_end", "effect_start", "effect_end"]
-LINK_COLUMNS = ["doc_id", "kind", "cause", "effect", *OFFSETS]
-COLUMNS = {"events": ["doc_id", "start", "end"], "rejected": LINK_COLUMNS, "relations": LINK_COLUMNS}
-FILE_OF: dict[Verdict, str] = {"accepted": "relations", "rejected": "rejected"}
-
-
-class Text(NamedTuple):
-    doc_id: str
-    text: str
-    found: list[Span]  # the actions that the analysis found; they stand until the text has saved ones
-
-
-class LinkKey(NamedTuple):
-    kind: str
-    cause: Span
-    effect: Span
-
-    @classmethod
-    def of(cls, link: Link) -> "LinkKey":
-        return cls(link.kind, (link.cause.start, link.cause.end), (link.effect.start, link.effect.end))
-
-    @property
-    def actions(self) -> list[Span]:
-        ends = zip(self.kind.split("-"), (self.cause, self.effect), strict=True)
-        return [span for kind, span in ends if kind == "event"]
-
-
-@dataclass
-class Labels:
-    """One text's verdicts on links, and for each word that was judged, whether it is an action."""
-
-    links: dict[LinkKey, Verdict] = field(default_factory=dict)
-    actions: dict[Span, bool] = field(default_factory=dict)
-
-    @property
-    def vouched(self) -> dict[Span, bool]:
-        """Whoever accepts a link takes its ends for actions."""
-        return {
-            span: True for key, verdict in self.links.items() if verdict == "accepted" for span in key.actions
-        }
-
-
-@dataclass
-class Changes(Labels):
-    found: list[Span] = field(default_factory=list)
+FILES = ("events", "relations", "rejected")
 
 
 class LabelStore:
-    """The labels of a folder, and the changes that have not been saved to it."""
+    """The labels of a folder, and the changes that have not been saved to it. Both go by a text's content."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._changes: dict[tuple[str, str], Changes] = {}  # by doc_id and text
-        self._texts: dict[str, str] = {}
-        self._rows: dict[str, Rows] = {name: [] for name in COLUMNS}
+        self._changes: dict[str, tuple[Text, Labels]] = {}
+        self._texts: dict[str, str] = {}  # by doc_id
+        self._cited: dict[str, str] = {}  # the text that each doc_id in the gold files means
+        self._rows: dict[str, list[Row]] = {name: [] for name in FILES}
 
     @property
     def unsaved(self) -> int:
-        return sum(len(changes.links) + len(changes.actions) for changes in self._changes.values())
+        return sum(len(change) for _, change in self._changes.values())
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The name of each text that has labels, saved or not, by the text."""
+        labelled = set(self._cited.values())
+        saved = {text: doc_id for doc_id, text in self._texts.items() if text in labelled}
+        return {text.text: text.doc_id for text, change in self._changes.values() if change} | saved
 
     def labels(self, text: Text) -> Labels:
-        """The saved labels of a text with the changes on top. Every action that was found has an entry."""
-        doc_id = self._saved_id(text.doc_id, text.text)
-        saved = {name: [row for row in rows if row["doc_id"] == doc_id] for name, rows in self._rows.items()}
-        links = {
-            key: verdict for verdict, name in FILE_OF.items() for key in map(_link_key, saved[name]) if key
-        }
-        events = list(filter(None, map(_span, saved["events"])))
-        inside = {at for start, end in events for at in range(start, end)}
-        actions = {span: span[0] in inside or not events for span in text.found}
-        changes = self._changes.get((text.doc_id, text.text), Changes())
-        links = {key: verdict for key, verdict in (links | changes.links).items() if verdict}
-        actions = dict.fromkeys(events, True) | actions | changes.actions
-        return Labels(links, actions | Labels(links).vouched)
+        """The saved labels of a text with the changes on top."""
+        saved = self._saved(text)
+        labels = saved | self._changes.get(text.text, (text, Labels()))[1]
+        if labels.finished == saved.finished or (saved.listed and not self._is_marked(text)):
+            return labels
+        return replace(labels, listed=dict.fromkeys(text.found if labels.finished else [], True))
 
-    def change(self, text: Text, labels: Labels) -> None:
-        changes = self._changes.setdefault((text.doc_id, text.text), Changes())
-        changes.found = text.found
-        changes.links |= labels.links
-        changes.actions |= labels.actions
+    def change(self, text: Text, change: Labels) -> None:
+        earlier = self._changes.get(text.text, (text, Labels()))[1]
+        self._changes[text.text] = text, (earlier | change) - self._saved(text)
 
     def read(self) -> None:
         """Take in what the folder holds now."""
-        self._texts = {}
+        self._texts, self._cited = {}, {}
+        self._rows = {name: _read_rows(self._file(name), gold.COLUMNS[name]) for name in FILES}
         if self.folder.is_dir() and any(not _is_gold(path) for path in self.folder.glob("[!.]*")):
             corpus = read_corpus(self.folder, any_language=True)
-            self._texts = dict(zip(corpus.documents["doc_id"], corpus.documents["text"], strict=True))
             for name, file in corpus.gold_files.items():
-                if name in COLUMNS and file != self._file(name):
+                if name in FILES and file != self._file(name):
                     raise InputError(f"The explorer cannot add to {file}: save it as {self._file(name).name}")
-        self._rows = {name: _read_rows(self._file(name), columns) for name, columns in COLUMNS.items()}
+            self._texts = dict(zip(corpus.documents["doc_id"], corpus.documents["text"], strict=True))
+            cited = pd.Series(
+                list({row["doc_id"] for name in FILES for row in self._rows[name]}), dtype="str"
+            )
+            meant = zip(cited, gold.document_ids(cited, corpus), strict=True)
+            self._cited = {name: self._texts[doc_id] for name, doc_id in meant if doc_id in self._texts}
 
     def save(self) -> None:
         """Merge the changes into the folder. They are forgotten only once every file is written."""
@@ -124,26 +84,82 @@ class LabelStore:
         with FileLock(self.folder / ".lock", timeout=LOCK_WAIT_SECONDS):
             self.read()
             rows = dict(self._rows)
-            for (name, text), changes in self._changes.items():
-                doc_id = self._saved_id(name, text)
-                if doc_id not in self._texts:
-                    self._add_document(doc_id, text)
-                rows["events"] = _merge_actions(rows["events"], doc_id, changes)
-                for verdict, file in FILE_OF.items():
-                    rows[file] = _merge_links(rows[file], doc_id, text, changes, verdict)
-            for name, columns in COLUMNS.items():
+            for text, change in self._changes.values():
+                if change:
+                    rows = self._merged(rows, text)
+            for name in FILES:
                 if rows[name] != self._rows[name]:
-                    table = pd.DataFrame(rows[name], columns=None if rows[name] else columns)
-                    write_gold(self.folder, name, table.mask(table.eq("")))
-            self._rows = rows
-        self._changes.clear()
+                    table = pd.DataFrame(rows[name], columns=None if rows[name] else gold.COLUMNS[name])
+                    gold.write_gold(self.folder, name, table.mask(table.eq("")))
+            self._changes.clear()
+            self.read()
 
     def _file(self, name: str) -> Path:
         return self.folder / f"gold_{name}.csv"
 
-    def _saved_id(self, doc_id: str, text: str) -> str:
+    def _own(self, name: str, text: Text) -> list[Row]:
+        return [row for row in self._rows[name] if self._cited.get(row["doc_id"]) == text.text]
+
+    def _is_marked(self, text: Text) -> bool:
+        """Whether the text's actions say if they are complete. If not, they are a list from elsewhere."""
+        return any(row.get("complete") for row in self._own("events", text))
+
+    def _saved(self, text: Text) -> Labels:
+        events, accepted, rejected = (self._own(name, text) for name in FILES)
+        verdicts: list[tuple[Verdict, list[Row]]] = [("accepted", accepted), ("rejected", rejected)]
+        links = {
+            key: verdict for verdict, rows in verdicts for key in map(_key, rows) if isinstance(key, LinkKey)
+        }
+        actions: dict[Any, bool | None] = {_key(row): True for row in events if row.get("implied") != "1"}
+        actions |= {_key(row): False for row in rejected if row["kind"] == ACTION}
+        actions.pop(None, None)
+        names = {row["doc_id"] for row in events + accepted + rejected}
+        tables = {name: pd.DataFrame(rows) for name, rows in self._rows.items()}
+        whole = fully_labelled(**tables, found=dict.fromkeys(names, len(text.found)))
+        kinds = {kind for doc_id, kind in whole if doc_id in names}
+        listed = {}
+        if ACTION in kinds:
+            listed = dict.fromkeys(filter(None, map(_span, events)), True)
+            inside = {at for span in listed for at in range(*span)}
+            listed |= {span: False for span in text.found if span[0] not in inside}
+        finished = bool(kinds - {ACTION}) or (ACTION in kinds and self._is_marked(text))
+        return Labels(links, actions, finished, listed)
+
+    def _merged(self, rows: dict[str, list[Row]], text: Text) -> dict[str, list[Row]]:
+        """All rows, with those of this text brought into line with its labels."""
+        labels, doc_id = self.labels(text), self._saved_id(text)
+        mark = {"complete": str(int(bool(labels.finished))), "format_version": str(gold.FORMAT_VERSION)}
+        refused = [key for key, verdict in labels.links.items() if verdict == "rejected"]
+        denied = [span for span, holds in labels.actions.items() if holds is False]
+        marks = not labels.listed or not self._own("events", text) or self._is_marked(text)
+        wanted: dict[str, dict[Any, Row]] = {
+            "relations": {key: _link_row(text, *key) | mark for key in sorted(labels.accepted)},
+            "rejected": {key: _link_row(text, *key) | mark for key in sorted(refused)}
+            | {span: _link_row(text, ACTION, span) | mark for span in sorted(denied)},
+            # An implied action goes when the link or the finishing that implied it is taken back.
+            "events": {
+                span: {"start": str(span[0]), "end": str(span[1])}
+                | (mark | {"implied": str(int(not labels.actions.get(span)))} if marks else {})
+                for span in labels.sure_actions
+            },
+        }
+        if doc_id not in self._texts and any(wanted.values()):
+            self._add_document(doc_id, text.text)
+
+        def is_own(row: Row) -> bool:
+            return self._cited.get(row["doc_id"]) == text.text
+
+        return {name: _merge(rows[name], is_own, doc_id, wanted[name]) for name in FILES}
+
+    def _saved_id(self, text: Text) -> str:
         """Offsets fit one text only, so a text that has changed is saved beside the old one."""
-        return doc_id if self._texts.get(doc_id, text) == text else f"{doc_id}-{digest(text)[:8]}"
+        same = [doc_id for doc_id, saved in self._texts.items() if saved == text.text]
+        if same:
+            return text.doc_id if text.doc_id in same else same[0]
+        cited = {row["doc_id"] for name in FILES for row in self._rows[name]}
+        return (
+            f"{text.doc_id}-{digest(text.text)[:8]}" if text.doc_id in {*self._texts, *cited} else text.doc_id
+        )
 
     def _add_document(self, doc_id: str, text: str) -> None:
         file = self.folder / DOCUMENTS
@@ -165,42 +181,53 @@ def _is_gold(path: Path) -> bool:
     return path.name.lower().startswith("gold_")
 
 
-def _read_rows(file: Path, columns: list[str]) -> Rows:
+def _read_rows(file: Path, columns: list[str]) -> list[Row]:
     """A gold file as it stands, with the rows and columns that `read_gold` would leave out."""
-    rows: list[Any] = read_table(file, columns).to_dict("records") if file.exists() else []
+    if not file.exists():
+        return []
+    table = read_table(file, columns, ["complete", "implied", "format_version"])
+    gold.check_version(table, file)
+    if "complete" in table:
+        table["complete"] = gold.completeness(table["complete"])
+    rows: list[Any] = table.to_dict("records")
     for cell in (row[name] for row in rows for name in columns if name.endswith(("start", "end"))):
         if cell and not cell.isdecimal():
             raise InputError(f"{file} has the offset {cell!r}: write offsets as plain whole numbers")
     return rows
 
 
-def _merge_links(rows: Rows, doc_id: str, text: str, changes: Changes, verdict: Verdict) -> Rows:
-    """The rows of the file that holds the links with this verdict."""
-    wanted = {key for key, given in changes.links.items() if given == verdict}
-    unwanted = set(changes.links) - wanted
-    rows = [row for row in rows if row["doc_id"] != doc_id or _link_key(row) not in unwanted]
-    for key in sorted(wanted - {_link_key(row) for row in rows if row["doc_id"] == doc_id}):
-        words = text[slice(*key.cause)], text[slice(*key.effect)]
-        cells = doc_id, key.kind, *words, *map(str, (*key.cause, *key.effect))
-        rows.append(dict(zip(LINK_COLUMNS, cells, strict=True)))
-    return rows
+def _merge(
+    rows: list[Row], is_own: Callable[[Row], bool], doc_id: str, wanted: Mapping[Any, Row]
+) -> list[Row]:
+    """Rows that stay keep their place and their other cells. So do plain word pairs, which have no key."""
+    merged, missing = [], dict(wanted)
+    for row in rows:
+        if not is_own(row) or (key := _key(row)) is None:
+            merged.append(row)
+        elif key in wanted:
+            merged.append(row | {name: cell for name, cell in wanted[key].items() if name not in gold.ROLES})
+            missing.pop(key, None)
+    return merged + [{"doc_id": doc_id} | row for row in missing.values()]
 
 
-def _merge_actions(rows: Rows, doc_id: str, changes: Changes) -> Rows:
-    saved = {_span(row) for row in rows if row["doc_id"] == doc_id}
-    actions = dict.fromkeys([] if saved else changes.found, True) | changes.actions | changes.vouched
-    dropped = {span for span, holds in actions.items() if not holds}
-    kept = [row for row in rows if row["doc_id"] != doc_id or _span(row) not in dropped]
-    added = sorted(set(actions) - dropped - saved)
-    return kept + [{"doc_id": doc_id, "start": str(start), "end": str(end)} for start, end in added]
+def _link_row(text: Text, kind: str, *ends: Span) -> Row:
+    row = dict.fromkeys(gold.LINK_COLUMNS[1:], "") | {"kind": kind}
+    for role, (start, end) in zip(gold.ROLES, ends, strict=False):
+        row |= {role: text.text[start:end], f"{role}_start": str(start), f"{role}_end": str(end)}
+    return row
 
 
-def _span(row: dict[str, str], prefix: str = "") -> Span | None:
+def _span(row: Row, prefix: str = "") -> Span | None:
     """A row's offsets; a label that is a plain word pair has none."""
     start, end = row[f"{prefix}start"], row[f"{prefix}end"]
     return (int(start), int(end)) if start and end else None
 
 
-def _link_key(row: dict[str, str]) -> LinkKey | None:
+def _key(row: Row) -> LinkKey | Span | None:
+    """The link or the word that a row is about."""
+    if "cause_start" not in row:
+        return _span(row)
     cause, effect = _span(row, "cause_"), _span(row, "effect_")
-    return LinkKey(row["kind"], cause, effect) if cause and effect else None
+    if row["kind"] == ACTION:
+        return cause
+    return LinkKey(row["kind"] or "event-event", cause, effect) if cause and effect else None

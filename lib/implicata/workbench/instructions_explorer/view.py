@@ -12,7 +12,8 @@ from implicata.causal.graphs.layout import sentence_of
 from implicata.workbench import markup
 from implicata.workbench.causal_findings import what_it_needs
 from implicata.workbench.graph_html import graph_html, place
-from implicata.workbench.instructions_explorer.store import Labels, LabelStore, LinkKey, Span, Text, Verdict
+from implicata.workbench.instructions_explorer.labels import Labels, LinkKey, Span, Text, Verdict
+from implicata.workbench.instructions_explorer.store import LabelStore
 
 WINDOW = 150  # actions on screen at once
 MARKS = {"accepted": "✓", "rejected": "✗", "": "○"}
@@ -48,10 +49,10 @@ class View:
         doc_id, text = self.doc_id, self.text.text
         events, relations = self.own(self.analysis.events), self.own(self.analysis.relations)
         known = set(events["start"])
-        if actions := [span for span, holds in self.labels.actions.items() if holds and span[0] not in known]:
+        if actions := [span for span in self.labels.sure_actions if span[0] not in known]:
             rows = [(doc_id, start, end, text[start:end].lower()) for start, end in actions]
             events = pd.concat([events, pd.DataFrame(rows, columns=["doc_id", "start", "end", "lemma"])])
-        if links := [key for key, verdict in self.labels.links.items() if verdict == "accepted"]:
+        if links := self.labels.accepted:
             ends = [(kind, text[slice(*a)].lower(), *a, text[slice(*b)].lower(), *b) for kind, a, b in links]
             added = pd.DataFrame(ends, columns=LINK_COLUMNS).assign(
                 doc_id=doc_id, confidence=1.0, reason=YOURS
@@ -73,7 +74,7 @@ class View:
         return {LinkKey.of(link): link for link in self.graph.links if not shown.isdisjoint(link[:2])}
 
     def verdict(self, link: Link) -> Verdict:
-        return self.labels.links.get(LinkKey.of(link), "")
+        return self.labels.verdict(LinkKey.of(link))
 
     def link_options(self) -> list[tuple[str, LinkKey]]:
         return [
@@ -94,8 +95,7 @@ class View:
         return [(name, span) for span, name in options.items()]
 
     def drawing(self, chosen: Link | None) -> Markup:
-        judged = self.labels.actions
-        dropped = {node.number for node in self.graph.actions if not judged.get((node.start, node.end), True)}
+        dropped = {node.number for node in self.graph.actions if node.start in self.labels.no_actions}
         return graph_html(self.kept, first=self.first, count=WINDOW, chosen=chosen, dropped=dropped)
 
     def evidence(self, link: Link | None) -> Markup:
