@@ -18,7 +18,7 @@ import pandas as pd
 from implicata.causal import CausalAnalysis
 from implicata.causal.actions.moods import Mood
 from implicata.causal.combined.evidence import SETTINGS
-from implicata.causal.combined.fitting import adapt_weights, fit_weights, labelled, unlabelled_samples
+from implicata.causal.combined.fitting import fit_weights, labelled
 from implicata.causal.combined.labels import Example
 from implicata.causal.combined.splits import assign_folds
 from implicata.causal.combined.weights import Weights, save_weights
@@ -103,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path, help="folders of documents and gold files")
     parser.add_argument("--manuals", type=Path, help="the folder of the 16 Text2HBM manuals")
-    parser.add_argument("--cross", action="store_true", help="also fit on each corpus alone, and adapt it")
+    parser.add_argument("--cross", action="store_true", help="also fit on each corpus alone")
     parser.add_argument("--ablate", action="store_true", help="also fit without the Granger evidence")
     given = parser.parse_args()
     corpora = [Corpus(folder) for folder in given.corpora]
@@ -119,14 +119,9 @@ def main() -> None:
             for corpus in corpora
         ]
         report("Fitted without Granger", fit_weights(stripped, DEFAULTS), corpora)
-    anchors = unlabelled_samples([CausalAnalysis(corpora[0].test)], DEFAULTS)
     for corpus in corpora if given.cross else []:
         weights = fit_weights([corpus.train], DEFAULTS)
         report(f"Fitted on {corpus.name} alone", weights, corpora)
-        for other in (other for other in corpora if other is not corpus):
-            for size in (1, 20):
-                adapted = adapt_weights(weights, other.train[:: len(other.train) // size][:size], anchors)
-                report(f"... and adapted to {size} of {other.name}", adapted, [other])
 
 
 if __name__ == "__main__":
