@@ -114,6 +114,10 @@ def test_a_killed_run_spares_the_last_one_and_the_next_clears_up(run, start, tex
     assert set(pd.read_csv(out / "relations.csv")["method"]) == {"next"}
     assert [path.name for path in out.glob(".*")] == [".implicata"]
 
+    before = tables(out)
+    assert main(["schema", str(texts), "--out", str(out)]) == 2
+    assert tables(out) == before
+
 
 @pytest.mark.parametrize("job", JOBS)
 def test_a_text_with_nothing_to_find_still_gives_a_report(run, tmp_path, job):

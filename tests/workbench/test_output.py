@@ -101,8 +101,6 @@ def test_one_job_leaves_the_others_results_alone(tmp_path):
     notebook(tmp_path, "manuals", "events.csv", job="causal")
     with pytest.raises(InputError, match="results of the causal job"):
         notebook(tmp_path, "manuals", "records.csv")
-    with pytest.raises(InputError, match="causal job"), OutputFolder(tmp_path).replaced() as draft:
-        notebook(draft, "manuals", "records.csv")
     assert contents(tmp_path) == {"events.csv": "manuals"}
 
 

@@ -34,7 +34,7 @@ class Corpus:
     pages: pd.DataFrame  # doc_id, page, start: where each page of a PDF begins in its text
     inputs: dict[str, str]  # the SHA-256 of each file, by its path within the input
     tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
-    gold_files: dict[str, Path]  # by "events", "relations" and "records"
+    gold_files: dict[str, Path]  # by the name after "gold_"
     ids: DocumentIds
 
     def by_position(self) -> "Corpus":

@@ -110,6 +110,7 @@ def _run(given: argparse.Namespace) -> None:
             )
         check_apart(out, Path(source))
     folder = OutputFolder(out)
+    folder.check_job(job.name)
     with listening(TerminalProgress()), folder.replaced() as draft:
         if grid:
             from implicata.workbench.sweep import write_sweep

@@ -148,13 +148,11 @@ class OutputFolder:
         """Only renames follow the checks and the manifest, so a full disk cannot stop this midway."""
         files = (path for path in sorted(draft.rglob("*")) if path.is_file() and path.name != MANIFEST)
         new = {path.relative_to(draft).as_posix(): file_digest(path) for path in files}
-        if owner := OutputFolder(draft).owner:
-            self.check_job(owner["job"])
         for name in new:
             self.check_free(name)
         for name in new:
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / MANIFEST).write_text(_lines([owner, *new.items()]), encoding="utf-8")
+        (draft / MANIFEST).write_text(_lines([OutputFolder(draft).owner, *new.items()]), encoding="utf-8")
         old = list(self.written)
         for name in old:
             self._keep_if_edited(name)

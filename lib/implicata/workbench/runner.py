@@ -12,7 +12,6 @@ from implicata.base.progress import progress
 from implicata.text.parameters import TextParameters
 from implicata.workbench.jobs import Job
 from implicata.workbench.kernel import kernel
-from implicata.workbench.output import OutputFolder
 
 USERS_ERRORS = ("InputError", "OSError", "PermissionError", "MemoryError")
 
@@ -32,7 +31,6 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
     """Write the whole output that is meant for `out` into `draft`, and return the run's record."""
     began, seconds, executed = time.perf_counter(), {}, []
     changed = parameters.changed()
-    OutputFolder(out).check_job(job.name)
     with kernel() as manager:
         import nbformat  # only now, so that the kernel starts meanwhile
 

@@ -99,7 +99,7 @@ def _add_file(listing: Listing, path: Path) -> None:
     elif gold in GOLD_NAMES:
         _add_gold(listing, path)
     elif gold:
-        listing.skip(path, "named like gold labels, but not gold_events, gold_relations or gold_records")
+        listing.skip(path, "named like gold labels, but none of gold_" + ", gold_".join(GOLD_NAMES))
     else:
         _add_document(listing, path)
 
