@@ -3,7 +3,7 @@ import pytest
 
 from implicata.base.errors import InputError
 from implicata.text.corpus import read_corpus
-from implicata.text.gold import read_gold, write_gold
+from implicata.text.gold import Citations, read_gold, text_hash, write_gold
 
 TEXT = "Boil water. Pour it." + " Wait." * 300
 
@@ -88,6 +88,29 @@ def test_labels_of_absent_documents_are_left_out_and_counted(gold):
 def test_faulty_labels_name_the_file_and_the_fault(gold, name, content, message):
     with pytest.raises(InputError, match=f"gold_{name}.csv.*{message}"):
         gold(name, content)
+
+
+@pytest.mark.parametrize(("word", "kept"), [("boil", 1), ("boiling", 1), ("bail", 1), ("Pour", 0)])
+def test_only_another_word_at_the_offsets_makes_labels_stale(gold, word, kept):
+    header = "doc_id,cause,effect,cause_start,cause_end,effect_start,effect_end"
+    assert len(gold("relations", f"{header}\n007,{word},Pour,0,4,12,16\nNA,,,0,4,12,16")) == 1 + kept
+    assert len(gold("events", "doc_id,start,end\n7,0,4\nNA,0,4")) == 1 + kept
+
+
+def test_labels_by_position_do_not_pass_to_the_row_that_takes_it(tmp_path):
+    texts = ["Boil it. Peel it.", "Wash it. Fold it.", "Cook it. Cool it."]
+    (tmp_path / "steps.csv").write_text("\n".join(["text", "Open it. Shut it.", *texts]))
+    (tmp_path / "gold_events.csv").write_text(
+        f"doc_id,start,end,text_hash\nsteps-1,0,4,\nsteps-2,0,4,\nsteps-3,0,4,{text_hash(texts[2])}"
+    )
+    assert "keep their order: 'steps-1', 'steps-2'." in Citations(read_corpus(tmp_path)).notes[0]
+    (tmp_path / "gold_rejected.csv").write_text(
+        "doc_id,cause,effect,cause_start,cause_end,effect_start,effect_end\nsteps-1,Boil,Peel,0,4,9,13"
+    )
+    corpus = read_corpus(tmp_path)
+    assert read_gold(corpus, "events").merge(corpus.documents)["text"].tolist() == texts[2:]
+    assert read_gold(corpus, "rejected") is None
+    assert "was not read: 'steps-1', 'steps-2'." in Citations(corpus).notes[0]
 
 
 @pytest.mark.parametrize("rows", ["", "007,event-state,=boil,-hot,0,4,,\nNA,event-event,a,b,0,4,12,16"])

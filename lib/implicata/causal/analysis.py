@@ -23,7 +23,7 @@ from implicata.causal.paper.steps import split_steps
 from implicata.causal.parameters import METHODS, CausalParameters
 from implicata.causal.relations import concat_links, next_links
 from implicata.text.analysis import TextAnalysis
-from implicata.text.gold import read_gold
+from implicata.text.gold import Citations, read_gold
 
 
 class CausalAnalysis(TextAnalysis[CausalParameters]):
@@ -229,6 +229,11 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return Gold(self.gold_events, self.gold_relations, self.tokens, self.gold_rejected)
 
     @stage
+    def gold_notes(self) -> list[str]:
+        """Sentences that name the labels which no longer fit their text, or may not."""
+        return Citations(self.corpus).notes
+
+    @stage
     def fitted_on(self) -> list[str]:
         """The labelled documents that the model learned from, so that its scores on them flatter it."""
         known = self.documents["doc_id"][self.weights.fitted_on(self.documents["text"])]
@@ -249,7 +254,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
             if self.fitted_on:
                 scores += f" (the model was fitted on {len(self.fitted_on):,} of these documents)"
             lines.append(f"Against the gold {self.gold.kinds[0]} links: {scores}")
-        return lines + self.untested
+        return lines + self.gold_notes + self.untested
 
     def measures(self) -> dict[str, float]:
         measures: dict[str, float] = {

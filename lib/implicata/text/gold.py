@@ -1,5 +1,6 @@
 """Gold labels, which sit beside the documents and are read for evaluation and refitting."""
 
+import hashlib
 import re
 from collections import Counter
 from pathlib import Path
@@ -12,6 +13,7 @@ from implicata.text.corpus import Corpus
 from implicata.text.readers import read_table
 from implicata.text.readers.header import key
 from implicata.text.readers.rows import clean_id
+from implicata.text.readers.tables import listed
 
 FORMAT_VERSION = 2
 ROLES = ("cause", "effect")
@@ -28,33 +30,100 @@ STATED = dict.fromkeys(["1", "1.0", "true", "yes", ""], 1) | dict.fromkeys(["0",
 # As a spreadsheet may show a whole number: 1234, 1234.0, 1,234 or 1.234.
 WHOLE = re.compile(r"([0-9]{1,3}(?:[,. \u00a0\u202f'][0-9]{3}){1,2}|[0-9]{1,9})(?:[.,]0{1,2})?")
 FEWEST_TO_JUDGE = 10
+HASH = "text_hash"
 
 
 class _Fault(Exception):
     """What is wrong with the labels, to be told after the file's name."""
 
 
+class Citations:
+    """The document that the events, relations and rejected mean by each pair of `doc_id` and `text_hash`.
+
+    Offsets fit one text only. A hash finds that text under any id. Rows without one are `stale`, in all
+    three files, once the words of a link are not at its offsets.
+    """
+
+    def __init__(self, corpus: Corpus) -> None:
+        texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
+        hashes = {doc_id: text_hash(text) for doc_id, text in texts.items()} if corpus.gold_files else {}
+        by_hash = {value: doc_id for doc_id, value in hashes.items()}
+        columns = ["doc_id", HASH, *(role + part for role in ROLES for part in ("", "_start", "_end"))]
+        files = [path for name, path in corpus.gold_files.items() if name != "records"]
+        tables = [read_table(path, [], columns).reindex(columns=columns, fill_value="") for path in files]
+        rows = [row for table in tables for row in table.to_numpy().tolist()]
+        cells = pd.Series(list({row[0] for row in rows}), dtype="str")
+        spelt = dict(zip(cells, _ids(cells, list(texts)), strict=True))
+        named = {cell: corpus.ids.find(name) for cell, name in spelt.items()}
+        if len(texts) == 1:
+            named[""] = next(iter(texts))
+        fits = {
+            (cell, _fits(texts[named[cell]], *end))
+            for cell, value, *ends in rows
+            if named[cell] and not value
+            for end in (ends[:3], ends[3:])
+        }
+        moved = {named[cell] for cell, fit in fits if fit is False}
+        # Where one row of a table is not at its position, no position in that table can be trusted.
+        table_of = {c: name.rpartition("-")[0] for c, name in spelt.items() if name in corpus.ids.positions}
+        shifted = {table for cell, table in table_of.items() if (cell, False) in fits}
+        checked = {table for cell, table in table_of.items() if (cell, True) in fits} | shifted
+
+        self.documents: dict[tuple[str, str], str] = {}
+        self.stale: set[tuple[str, str]] = set()
+        self._unchecked: set[str] = set()
+        for cell, value in {(row[0], row[1]) for row in rows}:
+            doc_id = named[cell]
+            if value and hashes.get(doc_id) != value:
+                doc_id = by_hash.get(value, "")
+            if (not doc_id) if value else (doc_id in moved or table_of.get(cell) in shifted):
+                self.stale.add((cell, value))
+            elif doc_id:
+                self.documents[cell, value] = doc_id
+                if not value and cell in table_of and table_of[cell] not in checked:
+                    self._unchecked.add(cell)
+        self._stale_names = {cell or named[cell] for cell, _ in self.stale}
+
+    @property
+    def notes(self) -> list[str]:
+        """A sentence on the labels that are left out, and one on those that nothing ties to their text."""
+        notes = {
+            "Labels left out because their text has changed, moved or was not read: {}. "
+            "Restore the text, or label it again and delete the old rows.": self._stale_names,
+            "Labels that cite a row by position hold only while the rows keep their order: {}. "
+            "Cite the ids in documents.jsonl instead.": self._unchecked,
+        }
+        return [note.format(listed(sorted(names))) for note, names in notes.items() if names]
+
+
+def text_hash(text: str) -> str:
+    """Stands for a text to the character. The letter keeps a spreadsheet from reading it as a number."""
+    return "t" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
 def read_gold(corpus: Corpus, name: str) -> pd.DataFrame | None:
     """The "events", "relations", "rejected" or "records" beside the corpus, or None if it has no such labels.
 
     Labels of documents that are not in the corpus are left out, and `attrs["left_out"]` counts their rows.
+    So are stale ones, which `Citations` names instead.
     """
     columns = COLUMNS[name]
     if name not in corpus.gold_files:
         return None
     path = corpus.gold_files[name]
-    given = read_table(path, REQUIRED.get(name, []), [*columns, "complete", "format_version"])
+    given = read_table(path, REQUIRED.get(name, []), [*columns, "complete", HASH, "format_version"])
     table = given.assign(**{column: "" for column in columns if column not in given}).astype("str")
     check_version(given, path)
     try:
-        table = _records(table, corpus) if name == "records" else _labels(table, corpus, name)
+        table, absent = (_records(table, corpus), 0) if name == "records" else _of_documents(table, corpus)
+        table = table if name == "records" else _labels(table, corpus, name)
     except _Fault as fault:
         raise InputError(f"{path}: {fault}") from None
     if table.empty and not given.empty:
         return None
     table = table[[*columns, *given.columns.difference([*columns, "format_version"], sort=False)]]
     table = table.reset_index(drop=True)
-    table.attrs["left_out"] = len(given) - len(table)
+    table.attrs["left_out"] = absent
     return table
 
 
@@ -72,12 +141,6 @@ def check_version(table: pd.DataFrame, path: Path) -> None:
             raise _Fault(f"its format_version is newer than {FORMAT_VERSION}. Upgrade implicata to read it.")
     except _Fault as fault:
         raise InputError(f"{path}: {fault}") from None
-
-
-def document_ids(cells: pd.Series, corpus: Corpus) -> pd.Series:
-    """The doc_id that each cell of a gold file means, or the cell itself if it means none."""
-    spelt = _ids(cells, corpus.documents["doc_id"].tolist())
-    return spelt.map(lambda name: corpus.ids.find(name) or name).astype("str")
 
 
 def completeness(cells: pd.Series) -> pd.Series:
@@ -105,7 +168,6 @@ def _records(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 
 def _labels(table: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
     texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
-    table = _of_documents(table, corpus, texts)
     if "complete" in table:
         table["complete"] = completeness(table["complete"])
     if name == "events":
@@ -130,21 +192,35 @@ def _labels(table: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
     return table
 
 
-def _of_documents(table: pd.DataFrame, corpus: Corpus, texts: dict[str, str]) -> pd.DataFrame:
-    if len(texts) == 1 and table["doc_id"].eq("").all():
-        return table.assign(doc_id=next(iter(texts)))
-    if table["doc_id"].eq("").any():
-        raise _Fault(f"{_row(table['doc_id'].eq(''))} has no doc_id. Name the document in a column doc_id.")
-    table = table.assign(doc_id=document_ids(table["doc_id"], corpus))
-    kept = table[table["doc_id"].isin(list(texts))]
+def _of_documents(table: pd.DataFrame, corpus: Corpus) -> tuple[pd.DataFrame, int]:
+    """The rows that have their document, under its id, and the number of those that name none."""
+    known, cells = corpus.documents["doc_id"].tolist(), table["doc_id"]
+    if cells.eq("").any() and not (len(known) == 1 and cells.eq("").all()):
+        raise _Fault(f"{_row(cells.eq(''))} has no doc_id. Name the document in a column doc_id.")
+    citations = Citations(corpus)
+    cited = list(
+        zip(cells.tolist(), table[HASH].tolist() if HASH in table else [""] * len(table), strict=True)
+    )
+    table = table.assign(doc_id=pd.array([citations.documents.get(each) for each in cited], dtype="str"))
+    absent = sum(each not in citations.documents and each not in citations.stale for each in cited)
     # One file may well be picked from a folder whose labels are about the others.
     skipped = " ".join(corpus.skipped["name"])
-    if kept.empty and not table.empty and len(texts) > 1 and table["doc_id"].iloc[0] not in skipped:
+    if 0 < absent == len(table) and len(known) > 1 and clean_id(cells.iloc[0]) not in skipped:
         raise _Fault(
-            f"no doc_id in it, such as {table['doc_id'].iloc[0]!r}, is that of a document, such as "
-            f"{next(iter(texts))!r}. Mend the ids, set id_column, or move the file away."
+            f"no doc_id in it, such as {cells.iloc[0]!r}, is that of a document, such as "
+            f"{known[0]!r}. Mend the ids, set id_column, or move the file away."
         )
-    return kept
+    return table.dropna(subset="doc_id"), absent
+
+
+def _fits(text: str, word: str, first: str, last: str) -> bool | None:
+    """Whether a word is at its offsets. None if it is not as long as they say, and so no copy of the text."""
+    start, end = _whole(first), _whole(last)
+    if not word or start is None or end != start + len(word):
+        return None
+    found, word = text[start:end].lower(), word.lower()
+    is_word = not any(edge.isalnum() for edge in (text[start - 1 : start], text[end : end + 1]))
+    return found == word or (is_word and len(found) == len(word) and found[0] == word[0])  # take, took
 
 
 def _ids(cells: pd.Series, known: list[str]) -> pd.Series:
@@ -163,13 +239,17 @@ def _ids(cells: pd.Series, known: list[str]) -> pd.Series:
     return cells.map({cell: spelt(cell) for cell in cells.unique()}).astype("str")
 
 
+def _whole(cell: str) -> int | None:
+    match = WHOLE.fullmatch(cell)
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
 def _integers(table: pd.DataFrame, column: str) -> pd.Series:
     numbers: list[int | None] = []
     for row, cell in zip(table.index, table[column].tolist(), strict=True):
-        match = WHOLE.fullmatch(cell)
-        if cell and not match:
+        numbers.append(_whole(cell))
+        if cell and numbers[-1] is None:
             raise _Fault(f"in row {row}, {column} is {cell[:40]!r}. Write a whole number, 0 or more.")
-        numbers.append(int(re.sub(r"\D", "", match[1])) if match else None)
     return pd.Series(numbers, index=table.index, dtype="Int64")
 
 

@@ -1,4 +1,5 @@
 import csv
+import errno
 import shutil
 from pathlib import Path
 
@@ -6,8 +7,9 @@ import pytest
 
 import implicata
 from implicata.base.errors import InputError
+from implicata.causal import refit
 from implicata.text.corpus import read_corpus
-from implicata.text.gold import read_gold
+from implicata.text.gold import read_gold, text_hash
 from implicata.workbench.instructions_explorer import store as store_module
 from implicata.workbench.instructions_explorer.labels import Labels, LinkKey, Text
 from implicata.workbench.instructions_explorer.store import LabelStore
@@ -124,14 +126,72 @@ def test_an_edited_text_is_saved_beside_the_old_one(tmp_path):
     assert (list(store.labels(TEXT).links), list(store.labels(edited).links)) == ([FIRST], [SECOND])
 
 
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("edited", ["Wash it.  Trim it.  Peel it.  Chop it.", "Peel it. Chop it.", "Eat."])
+def test_labels_of_a_text_that_is_edited_in_place_are_left_out_named_and_kept(tmp_path, version, edited):
+    old, file = Text("t", "Peel it.  Chop it.", [PEEL, CHOP]), tmp_path / "t.txt"
+    file.write_text(old.text)
+    if version == 1:
+        (tmp_path / "gold_relations.csv").write_text(f"{HEADER}\nt,event-event,Peel,Chop,0,4,10,14\n")
+        (tmp_path / "gold_events.csv").write_text("doc_id,start,end\nt,0,4\nt,10,14\n")
+    else:
+        saved(tmp_path, old, {FIRST: "accepted"}, finished=True)
+    file.write_text(edited)
+    new, analysis = Text("t", edited, []), implicata.discover_relations(tmp_path)
+    store = saved(tmp_path, new)
+    assert store.labels(new) == Labels(finished=False) and analysis.gold.documents == []
+    assert "has changed, moved or was not read: 't'" in store.notes[0] == analysis.summary()[-1]
+    with pytest.raises(InputError, match="has changed"):
+        refit([tmp_path], tmp_path / ".model")
+
+    saved(tmp_path, new, actions={(0, edited.index(" ") if " " in edited else 3): True})
+    assert gold(tmp_path, "events", "start") == [[0]]
+    assert store.notes[0] in refit([tmp_path], tmp_path / ".model").report
+    file.write_text(old.text)
+    assert saved(tmp_path, old).labels(old).accepted == [FIRST]
+    assert gold(tmp_path, "events", "start") == [[0], [10]]
+
+
+@pytest.mark.parametrize(
+    "decided",
+    [
+        {"links": {FIRST: "rejected"}},
+        {"actions": {CHOP: False}},
+        {"actions": {PEEL: False, CHOP: False}},
+        {},
+    ],
+)
+def test_a_finished_text_needs_no_accepted_link_to_be_fully_labelled(tmp_path, decided):
+    assert saved(tmp_path, finished=True, **decided).labels(TEXT).finished
+    assert "1 text, 0 partly labelled" in refit([tmp_path], tmp_path / ".model").report[0]
+    assert implicata.discover_relations(tmp_path, weights=tmp_path / ".model").relations.empty
+
+
+def test_a_read_only_folder_is_named_by_save_and_by_refit(tmp_path, monkeypatch):
+    make = Path.mkdir
+
+    def refuse(path, *given, **named):  # permissions would not stop root
+        if path == tmp_path:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        make(path, *given, **named)
+
+    store = saved(tmp_path, links={FIRST: "accepted"})
+    store.change(TEXT, Labels({SECOND: "accepted"}))
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    for write in (store.save, lambda: refit([tmp_path], tmp_path / "model")):
+        with pytest.raises(InputError, match="the folder is read-only"):
+            write()
+    assert store.unsaved == 1
+
+
 def test_a_users_own_rows_and_columns_stay(tmp_path):
     (tmp_path / "tea.txt").write_text("Boil the water. Pour it.")
     rows = ["tea,event-event,boil,pour,,,,,a word pair", "gone,event-event,a,b,1,2,3,4,no such text"]
     (tmp_path / "gold_relations.csv").write_text("\n".join([HEADER + ",note", *rows]))
     saved(tmp_path, links={FIRST: "accepted"})
     lines = (tmp_path / "gold_relations.csv").read_text().splitlines()
-    expected = [HEADER + ",note,complete,format_version", *(row + ",," for row in rows)]
-    expected.append("007,event-event,Peel,Chop,0,4,10,14,,0,2")
+    expected = [HEADER + ",note,complete,format_version,text_hash", *(row + ",,," for row in rows)]
+    expected.append(f"007,event-event,Peel,Chop,0,4,10,14,,0,2,{text_hash(TEXT.text)}")
     assert list(csv.reader(lines)) == list(csv.reader(expected))
     assert read_corpus(tmp_path).documents["doc_id"].tolist() == ["007", "tea"]
 
@@ -159,7 +219,7 @@ def test_a_failed_save_keeps_the_changes_for_another_try(tmp_path, monkeypatch):
     store.change(TEXT, Labels({FIRST: "accepted"}))
     with monkeypatch.context() as patch:
         patch.setattr(store_module.gold, "write_gold", full_disk)
-        with pytest.raises(OSError, match="No space"):
+        with pytest.raises(InputError, match="No space"):
             store.save()
     assert store.unsaved == 1
     store.save()

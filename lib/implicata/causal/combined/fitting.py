@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from implicata.base.errors import InputError
+from implicata.base.files import naming_the_fix
 from implicata.base.progress import progress
 from implicata.base.words import counted
 from implicata.causal.actions.document import rows_by_document, split_documents
@@ -25,6 +26,7 @@ from implicata.causal.combined.state_model import adapt_states
 from implicata.causal.combined.styles import fit_styles
 from implicata.causal.combined.validation import Labelled, describe_scores, held_out_counts
 from implicata.causal.combined.weights import Weights, save_weights
+from implicata.causal.evaluation.extent import ACTION, BETWEEN_ACTIONS
 from implicata.causal.evaluation.scoring import Gold
 from implicata.text.analysis import Source
 
@@ -41,8 +43,9 @@ def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weig
     out = Path(out).expanduser()
     if not len(sources):
         raise InputError("There is nothing to fit on: name at least one folder of documents and gold files.")
-    if out.is_dir():
-        raise InputError(f"{out} is a folder: name the file that the model should be written to.")
+    with naming_the_fix(out):
+        if out.is_dir():
+            raise InputError(f"{out} is a folder: name the file that the model should be written to.")
     analyses = [CausalAnalysis(source, **parameters) for source in sources]
     given, base = analyses[0].parameters, analyses[0].weights
     corpora = [labelled(analysis, base.settings) for analysis in analyses]
@@ -69,7 +72,10 @@ def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weig
     weights = learn([corpus.examples for corpus in corpora])
     weights = replace(weights, report=(*describe_labels(corpora), *describe_scores(counts)))
     save_weights(weights, out)
-    return weights
+    # The notes name documents, which the file must not.
+    return replace(
+        weights, report=(*weights.report, *(note for each in analyses for note in each.gold_notes))
+    )
 
 
 def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> Labelled:
@@ -85,6 +91,7 @@ def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> Labelled:
     raise InputError(
         f"{name} has no labelled actions or links: save some in the explorer, "
         "or put gold_events.csv and gold_relations.csv, with offsets, beside the documents."
+        + "".join(f" {note}" for note in analysis.gold_notes)
     )
 
 
@@ -103,7 +110,7 @@ def describe_labels(corpora: list[Labelled]) -> Iterator[str]:
     examples = [example for corpus in corpora for example in corpus.examples]
     links = Counter(holds for example in examples for holds in example.decisions.links.values())
     actions = Counter(holds for example in examples for holds in example.decisions.actions.values())
-    partly = sum(not (example.is_complete and example.links) for example in examples)
+    partly = sum(not example.decisions.complete >= {ACTION, BETWEEN_ACTIONS} for example in examples)
     yield (
         f"Learned from {counted(len(examples), 'text')}, {partly:,} partly labelled: "
         f"{counted(links[True], 'link')} accepted and {links[False]:,} rejected, "

@@ -55,6 +55,8 @@ def label_documents(
     texts = dict(zip(documents["doc_id"], documents["text"], strict=True))
     marked = [table for table in (gold.events, gold.relations) if table is not None and "complete" in table]
     reviewed = set(rejected).union(*(table["doc_id"][table["complete"] != ""] for table in marked))
+    # Links that are plain word pairs, or that are missing where nobody looked, say nothing against any other.
+    judged = set(accepted) | reviewed.difference(() if gold.relations is None else gold.relations["doc_id"])
     found = []
     for doc in split_documents(tokens):
         doc_id, reading = doc.doc_id, Reading.of(doc)
@@ -73,8 +75,7 @@ def label_documents(
             if holds or kind == ACTION:  # whoever accepts a link takes its ends for actions
                 ends = zip(kind.split("-"), (cause, effect), strict=False)
                 actions |= {head[span]: holds for role, span in ends if role == ACTION}
-        # Links that are plain word pairs, or that are missing altogether, say nothing against any other.
-        kinds = [ACTION, *KINDS] if doc_id in accepted else [ACTION]
+        kinds = [ACTION, *KINDS] if doc_id in judged else [ACTION]
         complete = {kind for kind in kinds if (doc_id, kind) in gold.complete}
         if gold.events is None and BETWEEN_ACTIONS in complete:
             complete.add(ACTION)

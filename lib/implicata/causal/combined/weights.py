@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from implicata.base.errors import InputError
-from implicata.base.files import replacing
+from implicata.base.files import naming_the_fix, replacing
 from implicata.causal.combined.action_model import ActionModel
 from implicata.causal.combined.decisions import Decisions, fingerprint
 from implicata.causal.combined.linear import SIZE, Linear
@@ -62,7 +62,7 @@ class Weights:
 
 
 def save_weights(weights: Weights, path: Path) -> None:
-    with replacing(path) as draft:
+    with naming_the_fix(path), replacing(path) as draft:
         draft.write_bytes(weights.encoded)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from implicata.text.gold import HASH
+
 ACTION, BETWEEN_ACTIONS = "event", "event-event"  # kinds of label, beside the two kinds of state link
 # Published corpora have about one link an action, and 95% of their texts have more than this share.
 DENSE = 0.7
@@ -36,8 +38,14 @@ def fully_labelled(
     sizes = {doc_id: listed[doc_id] if doc_id in acted else found.get(doc_id, 0) for doc_id in silent}
     unmarked = _dense({doc_id: (counts[doc_id], size) for doc_id, size in sizes.items()})
     kinds = {kind for doc_id, kind, _ in links if doc_id in unmarked}
+    # The explorer, whose rows have a hash, marks a text as a whole: it may be finished without any link.
+    hashed = [
+        t[t[HASH].fillna("") != ""] for t in (events, relations, rejected) if t is not None and HASH in t
+    ]
+    finished = [doc_id for doc_id, mark in _marks([row for t in hashed for row in _rows(t)]).items() if mark]
     return (
         {(doc_id, ACTION) for doc_id in acted}
+        | {(doc_id, kind) for doc_id in finished for kind in (ACTION, BETWEEN_ACTIONS)}
         | {(doc_id, kind) for doc_id in unmarked for kind in kinds}
         | {(doc_id, kind) for doc_id, kind, _ in links + refusals if said.get(doc_id) and kind != ACTION}
     )

@@ -105,6 +105,7 @@ class Review(widgets.VBox):
             tally += " This text is finished: whatever is not accepted counts as wrong."
         elif view.labels.accepted or verdicts["rejected"]:
             tally += " Open links count as neither right nor wrong."
+        tally = " ".join([tally, *view.store.notes])
         self.finish.description = REOPEN if view.labels.finished else FINISH
         pending = f"{counted(unsaved, 'change')} not saved yet." if unsaved else ""
         show(self.tally, Markup('<p class="note">{} <b>{}</b></p>').format(tally, pending))

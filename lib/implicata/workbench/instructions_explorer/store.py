@@ -5,18 +5,19 @@ files, from a spreadsheet or from another explorer, stays.
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from implicata.base.cache import digest
 from implicata.base.errors import InputError
-from implicata.base.files import replacing
+from implicata.base.files import naming_the_fix, replacing
 from implicata.causal.evaluation.extent import ACTION, fully_labelled
 from implicata.text import gold
 from implicata.text.corpus import read_corpus
@@ -36,7 +37,8 @@ class LabelStore:
         self.folder = folder
         self._changes: dict[str, tuple[Text, Labels]] = {}
         self._texts: dict[str, str] = {}  # by doc_id
-        self._cited: dict[str, str] = {}  # the text that each doc_id in the gold files means
+        self._cited: dict[str, str] = {}  # for rows without a hash, that of the text which their doc_id means
+        self.notes: list[str] = []  # on labels that are not shown
         self._rows: dict[str, list[Row]] = {name: [] for name in FILES}
 
     @property
@@ -46,8 +48,8 @@ class LabelStore:
     @property
     def texts(self) -> dict[str, str]:
         """The name of each text that has labels, saved or not, by the text."""
-        labelled = set(self._cited.values())
-        saved = {text: doc_id for doc_id, text in self._texts.items() if text in labelled}
+        labelled = {self._hash(row) for rows in self._rows.values() for row in rows}
+        saved = {text: doc_id for doc_id, text in self._texts.items() if gold.text_hash(text) in labelled}
         return {text.text: text.doc_id for text, change in self._changes.values() if change} | saved
 
     def labels(self, text: Text) -> Labels:
@@ -64,7 +66,7 @@ class LabelStore:
 
     def read(self) -> None:
         """Take in what the folder holds now."""
-        self._texts, self._cited = {}, {}
+        self._texts, self._cited, self.notes = {}, {}, []
         self._rows = {name: _read_rows(self._file(name), gold.COLUMNS[name]) for name in FILES}
         if self.folder.is_dir() and any(not _is_gold(path) for path in self.folder.glob("[!.]*")):
             corpus = read_corpus(self.folder, any_language=True)
@@ -72,16 +74,17 @@ class LabelStore:
                 if name in FILES and file != self._file(name):
                     raise InputError(f"The explorer cannot add to {file}: save it as {self._file(name).name}")
             self._texts = dict(zip(corpus.documents["doc_id"], corpus.documents["text"], strict=True))
-            cited = pd.Series(
-                list({row["doc_id"] for name in FILES for row in self._rows[name]}), dtype="str"
-            )
-            meant = zip(cited, gold.document_ids(cited, corpus), strict=True)
-            self._cited = {name: self._texts[doc_id] for name, doc_id in meant if doc_id in self._texts}
+            citations = gold.Citations(corpus)
+            self.notes = citations.notes
+            self._cited = {
+                cell: gold.text_hash(self._texts[doc_id])
+                for (cell, value), doc_id in citations.documents.items()
+                if not value
+            }
 
     def save(self) -> None:
         """Merge the changes into the folder. They are forgotten only once every file is written."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / ".lock", timeout=LOCK_WAIT_SECONDS):
+        with naming_the_fix(self.folder), _locked(self.folder):
             self.read()
             rows = dict(self._rows)
             for text, change in self._changes.values():
@@ -97,8 +100,13 @@ class LabelStore:
     def _file(self, name: str) -> Path:
         return self.folder / f"gold_{name}.csv"
 
+    def _hash(self, row: Row) -> str:
+        """The hash of the text that a row is about, or "" if that is not known."""
+        return row.get(gold.HASH) or self._cited.get(row["doc_id"], "")
+
     def _own(self, name: str, text: Text) -> list[Row]:
-        return [row for row in self._rows[name] if self._cited.get(row["doc_id"]) == text.text]
+        own = gold.text_hash(text.text)
+        return [row for row in self._rows[name] if self._hash(row) == own]
 
     def _is_marked(self, text: Text) -> bool:
         """Whether the text's actions say if they are complete. If not, they are a list from elsewhere."""
@@ -113,10 +121,12 @@ class LabelStore:
         actions: dict[Any, bool | None] = {_key(row): True for row in events if row.get("implied") != "1"}
         actions |= {_key(row): False for row in rejected if row["kind"] == ACTION}
         actions.pop(None, None)
-        names = {row["doc_id"] for row in events + accepted + rejected}
-        tables = {name: pd.DataFrame(rows) for name, rows in self._rows.items()}
-        whole = fully_labelled(**tables, found=dict.fromkeys(names, len(text.found)))
-        kinds = {kind for doc_id, kind in whole if doc_id in names}
+        own = gold.text_hash(text.text)
+        tables = {
+            name: pd.DataFrame([row | {"doc_id": self._hash(row)} for row in rows if self._hash(row)])
+            for name, rows in self._rows.items()
+        }
+        kinds = {kind for each, kind in fully_labelled(**tables, found={own: len(text.found)}) if each == own}
         listed = {}
         if ACTION in kinds:
             listed = dict.fromkeys(filter(None, map(_span, events)), True)
@@ -146,10 +156,7 @@ class LabelStore:
         if doc_id not in self._texts and any(wanted.values()):
             self._add_document(doc_id, text.text)
 
-        def is_own(row: Row) -> bool:
-            return self._cited.get(row["doc_id"]) == text.text
-
-        return {name: _merge(rows[name], is_own, doc_id, wanted[name]) for name in FILES}
+        return {name: _merge(rows[name], self._hash, doc_id, text, wanted[name]) for name in FILES}
 
     def _saved_id(self, text: Text) -> str:
         """Offsets fit one text only, so a text that has changed is saved beside the old one."""
@@ -177,6 +184,16 @@ def store_of(folder: Path) -> LabelStore:
     return LabelStore(folder)
 
 
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / ".lock", timeout=LOCK_WAIT_SECONDS):
+            yield
+    except Timeout:
+        raise InputError(f"Another explorer is saving in {folder}: try again") from None
+
+
 def _is_gold(path: Path) -> bool:
     return path.name.lower().startswith("gold_")
 
@@ -185,7 +202,7 @@ def _read_rows(file: Path, columns: list[str]) -> list[Row]:
     """A gold file as it stands, with the rows and columns that `read_gold` would leave out."""
     if not file.exists():
         return []
-    table = read_table(file, columns, ["complete", "implied", "format_version"])
+    table = read_table(file, columns, ["complete", "implied", gold.HASH, "format_version"])
     gold.check_version(table, file)
     if "complete" in table:
         table["complete"] = gold.completeness(table["complete"])
@@ -197,12 +214,14 @@ def _read_rows(file: Path, columns: list[str]) -> list[Row]:
 
 
 def _merge(
-    rows: list[Row], is_own: Callable[[Row], bool], doc_id: str, wanted: Mapping[Any, Row]
+    rows: list[Row], hash_of: Callable[[Row], str], doc_id: str, text: Text, wanted: Mapping[Any, Row]
 ) -> list[Row]:
     """Rows that stay keep their place and their other cells. So do plain word pairs, which have no key."""
+    own = gold.text_hash(text.text)
+    wanted = {key: row | {gold.HASH: own} for key, row in wanted.items()}
     merged, missing = [], dict(wanted)
     for row in rows:
-        if not is_own(row) or (key := _key(row)) is None:
+        if hash_of(row) != own or (key := _key(row)) is None:
             merged.append(row)
         elif key in wanted:
             merged.append(row | {name: cell for name, cell in wanted[key].items() if name not in gold.ROLES})
