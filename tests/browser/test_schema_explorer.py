@@ -75,6 +75,7 @@ def test_explore_correct_and_save(lab, tab):
     assert len((saved.parent / "corrections.csv").read_text(encoding="utf-8").splitlines()) == 1 + 2
     press("Drop")
     expect(attributes).not_to_contain_text("img")
+    expect(summary).to_contain_text("applied: 3 of 3")
     press("Save")
     expect(explorer.get_by_role("alert")).to_contain_text("Nothing was saved")
     assert saved.read_text(encoding="utf-8") == first_save

@@ -116,12 +116,12 @@ def test_a_folder_that_states_no_owner_is_known_by_its_files(tmp_path, files):
 
 def test_notebooks_on_another_corpus_set_the_earlier_results_aside(tmp_path):
     notebook(tmp_path, "fires", "figures/a.png", "schema.json")
-    assert notebook(tmp_path, "fires", "records.csv") is None
+    assert notebook(tmp_path, "fires", "records.sqlite") is None
     (tmp_path / "mine.txt").write_text("mine")
     assert notebook(tmp_path, "floods", "b.csv", in_use=[tmp_path / "schema.json"]) == tmp_path / "earlier-1"
-    earlier = {f"earlier-1/{name}": "fires" for name in ("figures/a.png", "schema.json", "records.csv")}
+    earlier = {f"earlier-1/{name}": "fires" for name in ("figures/a.png", "schema.json", "records.sqlite")}
     assert contents(tmp_path) == earlier | {"b.csv": "floods", "schema.json": "fires", "mine.txt": "mine"}
-    assert OutputFolder(tmp_path).last("records.csv") == tmp_path / "earlier-1"
+    assert OutputFolder(tmp_path).last_run == tmp_path / "earlier-1"
 
 
 def test_a_read_only_folder_gets_a_plain_line(tmp_path, monkeypatch):

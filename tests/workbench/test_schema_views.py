@@ -13,7 +13,10 @@ from implicata.workbench.schema_explorer import SchemaExplorer
 
 @pytest.fixture
 def explorer(fires, tmp_path):
-    return SchemaExplorer(fires, tmp_path / "saved")
+    made = SchemaExplorer(fires, tmp_path / "saved")
+    yield made
+    for status in (made.status, made.edit_status, made.cell_status, made.save_status):
+        assert "Traceback" not in status.message.value
 
 
 def test_every_cell_shown_carries_its_sentence_and_text_stays_text(fires):
@@ -52,6 +55,7 @@ def test_a_second_click_makes_no_second_edit_and_undo_takes_back_one(explorer, f
         button.click()
         button.click()
     assert [row.action for row in explorer.analysis.corrections] == ["set", "drop"]
+    assert "applied: 1 of 2" in explorer.summary.value
     explorer.undo.click()
     assert "99" in explorer.analysis.records["injured"].tolist()
     explorer.undo.click()

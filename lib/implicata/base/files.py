@@ -45,7 +45,11 @@ def naming_the_fix(target: Path | str) -> Iterator[None]:
         yield
     except Exception as error:
         # Libraries wrap a full disk in errors of their own.
-        cause = error.__context__ if isinstance(error.__context__, OSError) else error
+        cause = (
+            error
+            if isinstance(error, OSError) or not isinstance(error.__context__, OSError)
+            else error.__context__
+        )
         if isinstance(error, InputError) or not isinstance(cause, OSError | sqlite3.OperationalError):
             raise
         if getattr(cause, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS):

@@ -1,10 +1,14 @@
 """The stages of the schema job, in order: incidents, values, contexts, sampling, schema, cells."""
 
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
 from implicata.base.cache import cached
+from implicata.base.errors import InputError
 from implicata.base.stages import settled, stage
 from implicata.base.words import counted
 from implicata.schema import scoring
@@ -19,6 +23,7 @@ from implicata.schema.editing.recall import EarlierRun, cited_ids, keep_pins, wi
 from implicata.schema.editing.workbook_edits import read_corrections
 from implicata.schema.exports.database import Database, assemble
 from implicata.schema.exports.schema_file import load_schema
+from implicata.schema.exports.sqlite import read_sqlite
 from implicata.schema.filling import cells as filling
 from implicata.schema.filling import votes
 from implicata.schema.filling.together import stated_together
@@ -45,7 +50,13 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     sample = "aircrashes"
     imperatives = False
 
-    continues = ("previous", "records.sqlite", "schema.json")
+    def continued(self, folder: Path) -> Self:
+        if not self.parameters.previous:
+            with suppress(InputError):  # results that are gone or damaged must not stop them being made again
+                read_sqlite(folder / "records.sqlite", ["attributes"])
+                load_schema(folder / "schema.json")
+                return self.replace(previous=folder / "records.sqlite")
+        return self
 
     @stage
     def _written(self) -> Corrections:
@@ -90,7 +101,9 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
             if not namesakes and self.cites_positions:
                 namesakes = set(map(earlier.lasting_id, self.uncorrected.found_incidents["incident_id"]))
             found = with_kept_names(found, namesakes, ids)
-        rows = earlier.recalled(self._kept[1], pins=not self.saved_schema, own_ids=set(found["incident_id"]))
+        rows = earlier.recalled(
+            self._written, self._kept[1], pins=not self.saved_schema, own_ids=set(found["incident_id"])
+        )
         return regroup(found, self.tokens, rows, ids)
 
     @settled
@@ -345,6 +358,8 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
             "attributes": len(self.schema.attributes),
             "cells": int((self.cells["rank"] == 1).sum()),
         }
+        if self.corrections:
+            counts["corrections_not_applied"] = sum(bool(row.reason) for row in self.corrections)
         return counts if self.scores is None or self.scores.empty else counts | scoring.overall(self.scores)
 
     def summary(self) -> list[str]:
@@ -356,4 +371,6 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         if "f1" in found:
             rates = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**found)
             lines.append(f"Against the gold records: {rates}.")
+        if self.cites_positions:
+            lines.append("The corrections cite rows by position. From now on use the ids in incidents.csv.")
         return lines + outcome_lines(self.corrections) + list(filter(None, [self._corrected[1]]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import pandas as pd
 
@@ -24,8 +24,6 @@ class TextAnalysis(Stages[P]):
     job: ClassVar[str]
     sample: ClassVar[str]  # the folder of data/ that is read when no source is given
     imperatives: ClassVar[bool]
-    # The parameter that names a result of the last run, that result, and any others that must be beside it.
-    continues: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, source: Source = "", **parameters: Any) -> None:
         super().__init__(**parameters)
@@ -88,6 +86,10 @@ class TextAnalysis(Stages[P]):
             parsed=self.corpus.tokens,
             pool=self.pool,
         )
+
+    def continued(self, folder: Path) -> Self:
+        """The same analysis, with whatever it keeps from the last run, whose results are in this folder."""
+        return self
 
     def summary(self) -> list[str]:
         """The findings in a few lines, for the terminal."""

@@ -13,7 +13,8 @@ from implicata.base.stages import Memory, Stages
 from implicata.text.analysis import TextAnalysis
 from implicata.text.parsing import model_version
 from implicata.workbench.jobs import JOBS
-from implicata.workbench.page import Page, continued
+from implicata.workbench.output import OutputFolder
+from implicata.workbench.page import Page
 from implicata.workbench.terminal import TerminalProgress
 
 RUN_FORMAT = 1
@@ -29,7 +30,7 @@ def begin(draft: str) -> None:
 def finish(job: str, source: str, parameters: dict[str, Any], out: str) -> None:
     """Leave the record for the runner, which adds its own times."""
     assert Page.draft is not None
-    record = describe(continued(JOBS[job].analysis(source, parameters), Path(out)))
+    record = describe(JOBS[job].analysis(source, parameters).continued(OutputFolder(Path(out)).last_run))
     (Page.draft / "run.json").write_text(json.dumps(record), encoding="utf-8")
 
 

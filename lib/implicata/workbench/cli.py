@@ -115,7 +115,7 @@ def _run(given: argparse.Namespace) -> None:
         if grid:
             from implicata.workbench.sweep import write_sweep
 
-            record = write_sweep(job.analysis(source, fixed), grid, draft)
+            record = write_sweep(job.analysis(source, fixed).continued(folder.last_run), grid, draft)
         else:
             from implicata.workbench.runner import run
 

@@ -86,13 +86,11 @@ class OutputFolder:
             self._read()
         return aside
 
-    def last(self, *names: str) -> Path | None:
-        """The folder that has the latest of these results, if they are as they were written."""
-        for folder in (self, OutputFolder(self.path / f"{EARLIER}{self._last_earlier()}")):
-            if all(name in folder.written and (folder.path / name).is_file() for name in names):
-                intact = all(file_digest(folder.path / name) in folder.written[name] for name in names)
-                return folder.path if intact else None
-        return None
+    @property
+    def last_run(self) -> Path:
+        """The folder with the latest records, which a notebook on new documents may have set aside."""
+        here = "records.sqlite" in self.written
+        return (self.path if here else self.path / f"{EARLIER}{self._last_earlier()}").absolute()
 
     def _last_earlier(self) -> int:
         numbers = (path.name.removeprefix(EARLIER) for path in self.path.glob(f"{EARLIER}*"))

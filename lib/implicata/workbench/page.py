@@ -49,7 +49,7 @@ class Page:
         display({"text/html": style}, raw=True, metadata={"implicata": "style"})
         self.analysis, self._documents = analysis, digest(analysis.documents[["doc_id", "text"]])
         self._claim()
-        self.analysis = continued(analysis, self.out)
+        self.analysis = analysis.continued(OutputFolder(self.out).last_run)
 
     def html(self, content: Markup | str) -> None:
         display({"text/html": str(markup.block(content))}, raw=True)
@@ -102,15 +102,6 @@ class Page:
             self.html(
                 Markup('<p class="note">The controls appear when this notebook runs in JupyterLab.</p>')
             )
-
-
-def continued(analysis: TextAnalysis[Any], out: Path) -> TextAnalysis[Any]:
-    """The analysis with the results in `out` as its last run, unless it names another."""
-    if analysis.continues:
-        parameter, *names = analysis.continues
-        if not getattr(analysis.parameters, parameter) and (folder := OutputFolder(out).last(*names)):
-            return analysis.replace(**{parameter: folder.absolute() / names[0]})
-    return analysis
 
 
 def render(figure: Figure, kinds: tuple[str, ...] = ("png", "svg")) -> dict[str, bytes]:

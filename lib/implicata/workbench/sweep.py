@@ -5,6 +5,7 @@ import itertools
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -64,6 +65,8 @@ def write_sweep(analysis: TextAnalysis[Any], grid: dict[str, list[Any]], draft: 
     for kind, image in images.items():
         (draft / "figures" / f"sweep.{kind}").write_bytes(image)
     summary = [f"{len(table)} runs over {', '.join(grid)}, compared in sweep.csv."]
+    if refusing := np.count_nonzero(table.get("corrections_not_applied", 0)):
+        summary.append(f"In {refusing} of them some corrections do not apply: a single run names them.")
     record: dict[str, Any] = describe(analysis) | {"summary": summary, "grid": grid}
     record["parameters"] |= {name: ", ".join(map(str, values)) for name, values in grid.items()}
     del record["measures"]

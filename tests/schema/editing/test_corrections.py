@@ -170,6 +170,22 @@ def test_a_clear_takes_only_its_own_values_out_of_a_merged_column(two_counts, co
     assert cell(analysis, "007")["value"].tolist() == ["3"]
 
 
+def test_a_clear_spares_what_is_later_merged_into_its_cell(two_counts, corrected):
+    analysis = corrected("clear,007,injured,,", "merge,,shops,injured,", of=two_counts)
+    assert cell(analysis, "007")["value"].tolist() == ["40"]
+    assert cell(corrected("clear,a,injured,,", "merge,007,,a,"), "a")["value"].tolist() == ["3"]
+
+
+def test_a_row_keeps_its_column_when_its_value_is_mended_and_a_new_one_means_the_last_runs(
+    corrected, tmp_path
+):
+    analysis = corrected("set,a,town,Reno,", "rename,,town,city,", "rename,,injured,town,")
+    file, last = Path(analysis.parameters.corrections), saved_run(analysis, tmp_path / "last")
+    file.write_text(file.read_text().replace("set,a,town,Reno,", "set,007,town,8,\nset,a,town,Nome,"))
+    records = analysis.replace(previous=last).records.set_index("incident_id")
+    assert (records.loc["a", "city"], records.loc["007", "town"]) == ("Nome", "8")
+
+
 def test_a_clear_takes_only_its_own_values_out_of_a_merged_incident(corrected):
     assert cell(corrected("clear,007,injured,,", "merge,007,,a,"), "a")["value"].tolist() == ["12", "14"]
 

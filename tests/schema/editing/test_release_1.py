@@ -68,6 +68,18 @@ def test_the_old_output_tells_which_rows_were_meant_if_the_input_has_already_cha
     assert by_report(run(stored, previous=stored / "records.sqlite"), texts) == expected
 
 
+def test_positions_are_refused_where_the_rows_are_known_to_have_moved(stored):
+    _ = run(stored).cells
+    add_on_top(stored)
+    with (stored / "corrections.csv").open("a") as file:
+        file.write("set,articles-01,maker,ATR,\nset,articles-12,maker,Saab,\n")
+    first, *_, known, unknown = run(stored).corrections
+    assert (known.incident_now, known.reason) == (first.incident_now, "")
+    assert "rows have moved" in unknown.reason
+    typed = run(stored, corrections="reviewed.xlsx").correction_outcomes.query("sheet == 'records'")
+    assert typed["reason"].str.contains("rows have moved").tolist() == [True, True]
+
+
 def test_gold_records_find_their_incidents(stored):
     analysis = run(stored)
     incident_of = analysis.incidents.set_index("doc_id")["incident_id"]

@@ -81,6 +81,9 @@ HIDDEN = ("records as written", "together as written", "attributes as written")
         [losing(*HIDDEN), retitling("records"), retitling("review")],
         [losing("review", "together", "attributes")],
         [reversing],
+        [retitling("records"), lambda book: setattr(book["review"], "title", "records")],
+        [lambda book: setattr(book["records"], "title", "mine as written")],
+        [lambda book: setattr(cell(book, 3, "people_killed"), "number_format", "0000")],
     ],
 )
 def test_a_typed_cell_applies_and_nothing_else_changes(crashes, edited, more):
@@ -95,6 +98,12 @@ def test_a_header_that_is_typed_over_renames_its_column(crashes, edited, more):
     assert changes(crashes, analysis)["crash-001", "Dead"] == "77"
     assert list(analysis.records) == [{"people_killed": "Dead"}.get(name, name) for name in crashes.records]
     assert analysis.correction_outcomes["applied"].all()
+
+
+def test_headers_like_those_of_other_sheets_do_not_hide_the_records(edited):
+    titles = {"operator": "item", "flight_number": "action", "maker": "value"}
+    analysis = edited(*(typing(1, old, new) for old, new in titles.items()), retitling("records"))
+    assert analysis.correction_outcomes["applied"].tolist() == [True, False, True, True]
 
 
 def test_two_headers_may_change_places(crashes, edited):
@@ -123,8 +132,18 @@ def test_two_headers_may_change_places(crashes, edited):
         (typing(2, "value", "Oslo", "review"), "under correction", True),
         (lambda book: book["together"].cell(2, 3, "Oslo"), "only shows results", True),
         (typing(2, "attribute", "town", "attributes"), "only shows results", True),
+        (lambda book: book["records"].delete_cols(1), "incident_id is gone", False),
+        (typing(1, "correction", "notes", "review"), "header 'correction' is gone", True),
+        (typing(3, "people_killed", "=80+9"), "formula without a result", True),
+        (typing(1, "operator", None), "blank, or stands twice", True),
+        (typing(1, "operator", "flight_number"), "blank, or stands twice", True),
+        (
+            lambda book: [losing(*HIDDEN)(book), typing(2, "value", "55", "review")(book)],
+            "under correction",
+            True,
+        ),
         (losing(*HIDDEN, "review"), "nothing shows what you changed", False),
-        (lambda book: [losing(*HIDDEN)(book), book["review"].delete_rows(2)], "is not whole", False),
+        (lambda book: [losing(*HIDDEN)(book), book["review"].delete_rows(2, 40)], "is not whole", False),
     ],
 )
 def test_a_change_that_cannot_apply_is_named_and_is_not_carried_on(crashes, edited, change, reason, applies):
@@ -141,13 +160,13 @@ def test_ids_that_change_places_move_no_value(crashes, edited):
     assert not analysis.correction_outcomes["applied"].any()
 
 
-def test_an_answer_counts_under_a_renamed_header_and_gives_way_to_a_typed_cell(crashes, edited):
+def test_an_answer_counts_and_gives_way_to_a_typed_cell(crashes, edited):
     def answering(book):
         for row in book["review"].iter_rows(min_row=2):
             if row[4].value == "people_killed" and row[3].value in ("crash-001", "crash-002"):
                 row[1].value = "5"
 
-    analysis = edited(answering, typing(1, "correction", "My answer", "review"))
+    analysis = edited(answering)
     assert changes(crashes, analysis) == TYPED | {("crash-002", "people_killed"): "5"}
     assert analysis.correction_outcomes["reason"].str.contains("typed over in row 2").sum() == 1
 

@@ -106,7 +106,7 @@ def _best(stack: list[Row]) -> str:
 
 
 def _origin(edit: Correction) -> tuple[object, ...]:
-    return edit.incident_id, edit.own_reports, edit.others_values
+    return edit.incident_id, edit.others_values is not None and edit.attribute
 
 
 def _edited(stack: list[Row], edit: Correction, expected: Expected, stated: list[Row]) -> list[Row]:

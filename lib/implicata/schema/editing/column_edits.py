@@ -117,7 +117,7 @@ class _Table:
         self._all, self._board = list(self.live), board
         self._names = {column.attribute.name: column for column in self.live}  # former ones too
         self._chosen: set[str] = set()  # the names that the user gave
-        self._receivers: dict[Column, Column] = {}  # what each column was merged into, as that was before
+        self._partners: dict[Column, Column] = {}  # what each column was merged with
 
     def named(self, name: str) -> Column:
         if name not in self._names:
@@ -183,7 +183,7 @@ class _Table:
             )
         values = {i: kept.values.get(i, []) + added.values.get(i, []) for i in kept.values | added.values}
         joined = added.into = kept.into = Column(kept.attribute.joined(added.attribute), values)
-        self._receivers[added] = kept
+        self._partners |= {added: kept, kept: added}
         self.live[self.live.index(kept)] = joined
         self._all.append(joined)
         self._names |= {name: joined for name, column in self._names.items() if column in (added, kept)}
@@ -194,6 +194,6 @@ class _Table:
             name = _latest(column).attribute.name
         except Refusal as refusal:
             return edit if edit.subject == "attribute" else edit.refused(refusal)
-        others = [self._receivers[each] for each in _lineage(column) if each in self._receivers]
+        others = [self._partners[each] for each in _lineage(column) if each in self._partners]
         brought = frozenset(value for other in others for value in other.values.get(edit.incident_now, ()))
         return replace(edit, attribute_now=name, others_values=brought if others else None)

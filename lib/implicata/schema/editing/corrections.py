@@ -37,7 +37,7 @@ class Refusal(Exception):
 class Correction:
     """`value` is the cell's value, the attribute's new name, or what to merge or move into.
 
-    `pins` describe the columns that it names. The fields after `sheet` are found by the run that applies it.
+    `pins` describe the columns that it names. The fields from `reason` on are found by the run.
     """
 
     action: str
@@ -48,10 +48,11 @@ class Correction:
     pins: str = ""
     row: int = 0
     sheet: str = ""
+    witness: tuple[str, str] | None = None  # a report on its incident, and a sentence of that report
     reason: str = ""  # why it is not applied
     incident_now: str = ""
     attribute_now: str = ""
-    # If its incident or its column was later merged into another: the reports that the incident had, and
+    # If its incident or its column was later merged with another: the reports that the incident had, and
     # the values that the other columns brought.
     own_reports: frozenset[str] | None = None
     others_values: frozenset[str] | None = None

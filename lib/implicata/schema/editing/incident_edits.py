@@ -15,8 +15,9 @@ from implicata.text.ids import DocumentIds
 @dataclass(eq=False)
 class _Incident:
     name: str
-    reports: set[str] = field(default_factory=set)  # once it is merged away, those that it had
+    reports: set[str] = field(default_factory=set)
     into: "_Incident | None" = None
+    merged_at: int = -1  # the last correction that merged another into it
 
     @property
     def latest(self) -> "_Incident":
@@ -41,15 +42,16 @@ def regroup(
             if edit.action == "split":
                 rows[at] = grouping.split(edit)
             elif edit.action == "merge":
-                grouping.merge(grouping.find(edit.incident_id), grouping.find(edit.value))
+                grouping.merge(grouping.find(edit.incident_id), grouping.find(edit.value), at)
             else:
-                rows[at], meant[at] = edit, grouping.find(edit.incident_id)
+                incident = meant[at] = grouping.find(edit.incident_id)
+                rows[at] = replace(edit, own_reports=frozenset(incident.reports))
         except Refusal as refusal:
             rows[at] = edit.refused(refusal)
             if edit.subject == "cell" and turn == at:  # a later split may make that incident
                 waiting.append((at, edit))
     for at, incident in meant.items():
-        own = frozenset(incident.reports) if incident.into else None
+        own = rows[at].own_reports if incident.latest.merged_at > at else None
         rows[at] = replace(rows[at], incident_now=incident.latest.name, own_reports=own)
         if not incident.latest.reports:
             rows[at] = rows[at].refused(f"every report of {incident.name!r} has been split off")
@@ -95,9 +97,9 @@ class _Grouping:
             raise Refusal(f"there is no incident {name!r}")
         return found.pop()
 
-    def merge(self, source: _Incident, target: _Incident) -> None:
+    def merge(self, source: _Incident, target: _Incident, at: int) -> None:
         if source is not target:
-            source.into = target
+            source.into, target.merged_at = target, at
             target.reports |= source.reports
             self.of_report |= dict.fromkeys(source.reports, target)
 

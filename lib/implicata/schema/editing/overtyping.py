@@ -2,33 +2,40 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from implicata.base.words import counted
+from implicata.schema.attributes import NUMERIC
 from implicata.schema.editing.corrections import UNREAD, Correction
 
 UNIT = "_unit"
 NUMBER = re.compile(r"-?[0-9.]+(?:e[-+][0-9]+)?")
+BLANK_TITLE = re.compile(r"column_\d+")  # as the reader calls it
 SAME = 0.5  # the likeness from which a column is the one that was written
 SAME_TITLE, SAME_PLACE = 0.5, 0.25  # what these add to the share of cells that two columns have in common
 Cells = dict[str, str]
 
 
-def overtyped(now: pd.DataFrame, written: pd.DataFrame, attributes: Collection[str]) -> Iterator[Correction]:
+def overtyped(now: pd.DataFrame, written: pd.DataFrame, types: Mapping[str, str]) -> Iterator[Correction]:
     """A `set` or `clear` for each changed cell, a `rename` for each changed header, and the rest by name."""
     ids = set(written["incident_id"])
     key = "incident_id" if "incident_id" in now else max(now, key=lambda title: now[title].isin(ids).sum())
-    titles, units = _titles(now, key, written), _units(written, attributes)
+    titles, units = _titles(now, key, written), _units(written, types)
     rows = _rows(written)
     current = now[[key, *titles]].set_axis(["incident_id", *titles.values()], axis=1)
+    for name in current.columns.intersection([name for name, kind in types.items() if kind in NUMERIC]):
+        current[name] = current[name].str.replace(r"^0+(?=\d)", "", regex=True)  # a format, and no edit
     yield from _changed_cells(current, rows, units)
     for title in (title for title in now if title != key and title not in titles):
         yield _unread(f"{title!r} is a new column, which no correction can add", attribute=title)
     for title, name in (*titles.items(), (key, "incident_id")):
-        if title != name and (name == "incident_id" or name in units.values()):
+        twice = f"{title}_2" in set(now).difference(written) or title.removesuffix("_2") in set(now) - {title}
+        if title != name and (twice or BLANK_TITLE.fullmatch(title)):
+            yield _unread(f"the header of {name!r} is blank, or stands twice", attribute=name)
+        elif title != name and (name == "incident_id" or name in units.values()):
             yield _unread(f"the header {name!r} cannot be renamed", attribute=name, value=title)
         elif title != name:
             yield Correction("rename", attribute=name, value=title, row=1)

@@ -29,7 +29,7 @@ POSITION = re.compile(r"-\d+$")
 
 
 def with_kept_pins(written: Corrections, file: str) -> Corrections:
-    """Each row as an earlier run completed it. A row that has been changed since is a new one."""
+    """Each row as an earlier run completed it."""
     path = Path(f"{file}.pins")
     kept: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
     if not written or not path.is_file():
@@ -44,7 +44,12 @@ def with_kept_pins(written: Corrections, file: str) -> Corrections:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{path} is damaged: delete it, and check where the corrections land") from error
-    return tuple(replace(row, **same.pop(0)) if (same := kept[tuple(row.stored)]) else row for row in written)
+    rows = [replace(row, **same.pop(0)) if (same := kept[tuple(row.stored)]) else row for row in written]
+    # A row whose value was mended is still about the same column.
+    mended = {(before[1], before[2]): after[0]["pins"] for before, after in kept.items() if after}
+    return tuple(
+        replace(row, pins=row.pins or mended.get((row.incident_id, row.attribute), "")) for row in rows
+    )
 
 
 def keep_pins(written: Corrections, completed: Corrections, file: str) -> str:
@@ -88,12 +93,15 @@ class EarlierRun:
         return reports if 2 * len(before & now) >= min(len(before), len(now)) else reports[:0]
 
     @cached_property
+    def _texts(self) -> dict[str, str]:
+        return dict(self._corpus.documents[["doc_id", "text"]].to_numpy().tolist())
+
+    @cached_property
     def _by_position(self) -> dict[str, str]:
         """The id from its content of each row that was known by its position."""
-        ids, documents = self._corpus.ids, self._corpus.documents
-        found, texts = dict(ids.positions), dict(zip(documents["doc_id"], documents["text"], strict=True))
+        found, texts = dict(self._corpus.ids.positions), self._texts
         for name, text in self._reports[["doc_id", "text"]].to_numpy().tolist() if found else ():
-            if POSITION.search(name) and name not in texts and texts.get(found.get(name)) != text:
+            if POSITION.search(name) and name not in texts and texts.get(found.get(name, "")) != text:
                 found[name] = POSITION.sub(f"-{text_key(text)}", name)
         return {position: doc_id for position, doc_id in found.items() if position not in texts}
 
@@ -107,26 +115,60 @@ class EarlierRun:
         similar = self._reports.loc[self._reports["grouped_by"] == "similarity", "incident_id"]
         return {self.lasting_id(name) for name in similar.unique()}
 
-    def recalled(self, corrections: Corrections, *, pins: bool, own_ids: set[str]) -> Corrections:
+    def recalled(
+        self, written: Corrections, kept: Corrections, *, pins: bool, own_ids: set[str]
+    ) -> Corrections:
         """Complete the rows that no run has completed yet. `own_ids` are incidents that the user named."""
-        if any(row.columns and not (row.pins or row.reason) for row in corrections) and len(self._reports):
-            corrections = self._as_seen(corrections, pins=pins)
+        rows = kept
+        if any(row.columns and not (row.pins or row.reason) for row in kept) and len(self._reports):
+            rows = self._as_seen(kept, pins=pins)
         if not self._corpus.ids.positions:
-            return corrections
-        cited = ({k: v for k, v in cited_ids(row).items() if v not in own_ids} for row in corrections)
-        lasting: list[dict[str, Any]] = [{k: self.lasting_id(v) for k, v in ids.items()} for ids in cited]
-        return tuple(replace(row, **ids) for row, ids in zip(corrections, lasting, strict=True))
+            return rows
+        pairs = (
+            zip(cited_ids(a).values(), cited_ids(b).values(), strict=True)
+            for a, b in zip(written, kept, strict=True)
+        )
+        known = {name: lasting for pair in pairs for name, lasting in pair if name and name != lasting}
+        moved = any(self.lasting_id(name) != lasting for name, lasting in known.items())
+        return tuple(self._lasting(row, known, own_ids, moved=moved) for row in rows)
+
+    def _lasting(
+        self, row: Correction, known: dict[str, str], own_ids: set[str], *, moved: bool
+    ) -> Correction:
+        """The row with ids from content for positions, unless something shows that the rows have moved."""
+        cited = {field: name for field, name in cited_ids(row).items() if name not in own_ids}
+        ids: dict[str, Any] = {
+            field: known.get(name) or self.lasting_id(name) for field, name in cited.items()
+        }
+        if any(name not in known and ids[field] != name for field, name in cited.items()):
+            if row.witness:
+                text = self._texts.get(self._corpus.ids.find(self.lasting_id(row.witness[0])), "")
+                moved = "".join(row.witness[1].split()) not in "".join(text.split())
+            if moved:
+                return row.refused(
+                    "it cites a row by its position, and the rows have moved; give the old run's "
+                    "records.sqlite with -p previous, or the id that incidents.csv has now"
+                )
+        return replace(row, **ids)
 
     def _as_seen(self, corrections: Corrections, *, pins: bool) -> Corrections:
         schema = load_schema(Path(self._file).with_name("schema.json"))
         cells = read_sqlite(self._file, ["cells"])["cells"]
         best = cells[cells["rank"] == 1].set_index(["incident_id", "attribute"])["value"].to_dict()
-        seen = edit_columns(schema, corrections, cells=cells, reports=self._reports).corrections
+        # The rows that are pinned were there before the others, wherever they stand.
+        order = sorted(range(len(corrections)), key=lambda at: not corrections[at].pins)
+        seen = edit_columns(
+            schema, tuple(corrections[at] for at in order), cells=cells, reports=self._reports
+        )
+        found = dict(zip(order, seen.corrections, strict=True))
         rows, touched = [], set()
-        for row, there in zip(corrections, seen, strict=True):
-            cell = row.incident_id, row.attribute
+        renamed = {row.value for row in corrections if row.action == "rename" and row.pins}
+        for at, row in enumerate(corrections):
+            cell, there = (row.incident_id, row.attribute), found[at]
             if row.action == "confirm" and not row.value and there.pins and cell not in touched:
                 row = replace(row, value=best.get(cell, ""))
             touched.add(cell)
-            rows.append(replace(row, pins=there.pins) if pins and not row.pins else row)
+            rows.append(
+                replace(row, pins=there.pins) if (pins or row.attribute in renamed) and not row.pins else row
+            )
         return tuple(rows)

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from implicata.schema.attributes import NUMERIC
 from implicata.schema.editing.corrections import Refusal
 from implicata.schema.values.dates import NUMERIC_DATE, read_date, time_at
-from implicata.schema.values.lexicon import DIMENSIONS, SCALES
+from implicata.schema.values.lexicon import DIMENSIONS, SCALES, WEEKDAYS
 from implicata.schema.values.quantities import quantity_at
 
 Row = dict[str, Any]
@@ -20,6 +21,7 @@ OLDEST = 150
 GROUPED_BY_DOTS = re.compile(r"\b[1-9]\d{0,2}\.\d{3}\b")
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z]+[!?]|DIV/0!)|Err:\d{3}")
 COUNTED = rf"(?i: (?!{'|'.join(SCALES)})[a-z]{{2,}}s| people)?"  # a count may say what it counts
+DOTTED = re.compile(r"^(\d\d?)\.(\d\d?)\.")
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/](0?[1-9]|1[0-2])(?:[-/](\d\d?))?)?")
 EXAMPLES = {
     "date": "2019-03-04",
@@ -42,7 +44,7 @@ class Expected(NamedTuple):
     def of(cls, kind: str, found: Iterable[str], dates: Iterable[str]) -> "Expected":
         """From the values that were found for the column, and the corpus's dates as they are written."""
         parts = [value.partition(" ") for value in found] if kind in NUMERIC else []
-        numeric = [m for text in dates if (m := NUMERIC_DATE.search(text)) and m["mark"] != "."]
+        numeric = [m for text in dates if (m := NUMERIC_DATE.search(text))]
         first, second = (any(int(match[part]) > 12 for match in numeric) for part in ("month", "day"))
         units, fractions = frozenset(unit for *_, unit in parts if unit), any("." in n for n, *_ in parts)
         return cls(kind, units, fractions, first if first != second else None)
@@ -88,6 +90,8 @@ def _quantity(text: str, expected: Expected, replacing: str) -> tuple[str | None
         or (kind == "age" and number > OLDEST)
     ):
         raise Refusal(f"no {kind} in this column can be {text!r}")
+    if number < 0 and DIMENSIONS.get(read.shape) in ("duration", "area", "weight", "volume"):
+        raise Refusal(f"no {DIMENSIONS[read.shape]} can be {text!r}")
     unit = read.value.partition(" ")[2] if kind in WITH_UNIT else ""
     if kind in WITH_UNIT and not unit:
         units = {replacing.partition(" ")[2]} - {""} or expected.units
@@ -104,6 +108,7 @@ def _quantity(text: str, expected: Expected, replacing: str) -> tuple[str | None
 
 
 def _date(text: str, day_first: bool | None) -> str | None:
+    text = DOTTED.sub(r"\1/\2/", text.removesuffix(" 00:00:00"))
     if match := YEAR_FIRST.fullmatch(text):
         text = "-".join(part.zfill(2) for part in match.groups() if part)
         if not match[3]:
@@ -114,6 +119,10 @@ def _date(text: str, day_first: bool | None) -> str | None:
         raise Refusal(
             f"{text!r} may be {' or '.join(readings)}, and the reports do not tell; write one of those"
         )
+    weekday = text.partition(" ")[0].strip(",").casefold()
+    for day in (day for day in readings if weekday in WEEKDAYS and day[0].isdigit()):
+        if WEEKDAYS[date.fromisoformat(day).weekday()] != weekday:
+            raise Refusal(f"{day} is no {weekday.capitalize()}")
     return min(readings, default=None)
 
 

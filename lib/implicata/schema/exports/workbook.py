@@ -11,12 +11,14 @@ from xlsxwriter import Workbook
 from implicata.base.files import replacing
 from implicata.schema.attributes import NUMERIC
 from implicata.schema.editing.corrections import stored_table
-from implicata.schema.editing.workbook_edits import ANSWERS, AS_WRITTEN, REVIEW
+from implicata.schema.editing.review_answers import ANSWERS, REVIEW, WRITTEN
+from implicata.schema.editing.workbook_edits import TWINS
 from implicata.schema.exports.database import Database
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 WIDEST, SENTENCE_WIDTH = 36, 90
 FIRST_EXCEL_YEAR = 1901  # Excel has no dates before 1900, and miscounts that year
+HIDDEN = [("attributes", "pins"), ("corrections", "pins"), ("review", WRITTEN)]
 TEXT: dict[str, Any] = {"num_format": "@"}
 HOW_TO_REVIEW = (
     "Choose confirm or clear, or type the right value under correction. "
@@ -45,7 +47,7 @@ def write_workbook(database: Database, path: Path | str, *, corrections: pd.Data
     """The `corrections` that were applied are listed too, so that a second review adds to the first."""
     sheets = {
         "records": _with_dates(database, database.typed(database.records)),
-        "review": review_table(database),
+        "review": review_table(database).assign(**{WRITTEN: lambda table: table["value"]}),
         "together": _with_dates(database, database.typed(database.items)),
         "attributes": database.attributes.round(2).assign(
             pins=database.attributes["attribute"].map(database.pins)
@@ -53,7 +55,7 @@ def write_workbook(database: Database, path: Path | str, *, corrections: pd.Data
     }
     if corrections is not None and len(corrections):
         sheets["corrections"] = stored_table(corrections.drop(columns=["row", "sheet"]))
-    sheets |= {name + AS_WRITTEN: sheets[name] for name in ("records", "together", "attributes")}
+    sheets |= {twin: sheets[name] for name, twin in TWINS.items()}
     # Unless a column is marked as text, a spreadsheet makes 7 of a typed 007.
     words = database.attributes.loc[~database.attributes["type"].isin([*NUMERIC, "date"]), "attribute"]
     looks = {
@@ -82,7 +84,7 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any
             at,
             SENTENCE_WIDTH if "text_wrap" in look else width,
             book.add_format(look | {"valign": "top"}),
-            {"hidden": title == "pins" and name in ("attributes", "corrections")},
+            {"hidden": (name, title) in HIDDEN},
         )
         _write_text(sheet, 0, at, str(title), header)
         for row, cell in enumerate(cells, start=1):
@@ -96,10 +98,10 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any
     if name == "review" and len(table):
         menu = {"validate": "list", "source": ["confirm", "clear", "set"], "input_message": HOW_TO_REVIEW}
         sheet.data_validation(1, 0, len(table), 0, menu)
-        ours = REVIEW.index("value")  # typing over it would be lost
+        ours = REVIEW.index("value")  # what is typed from here on would not be applied
         refusal = {"validate": "custom", "value": "=FALSE", "error_message": HOW_TO_REVIEW}
-        sheet.data_validation(1, ours, len(table), ours, refusal)
-    if name.endswith(AS_WRITTEN):
+        sheet.data_validation(1, ours, len(table), len(REVIEW) - 1, refusal)
+    if name in TWINS.values():
         sheet.hide()
 
 

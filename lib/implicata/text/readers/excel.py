@@ -5,12 +5,15 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 from implicata.text.readers import limits
 from implicata.text.readers.header import Grid
 from implicata.text.readers.plain import storable, unix_lines
 from implicata.text.readers.reading import Unreadable, as_format
 
+UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")  # how Excel stores a carriage return
 
 
@@ -19,6 +22,22 @@ def read_sheets(data: bytes, suffix: str) -> dict[str, Grid]:
         warnings.simplefilter("ignore")  # about styles and extensions, which hold no text
         old = suffix == ".xls" and data.startswith(limits.OLE)
         return {name: _grid(rows) for name, rows in (_old_sheets(data) if old else _sheets(data))}
+
+
+def uncomputed_formulas(path: Path) -> list[tuple[str, int]]:
+    """The sheet and row of each formula that no spreadsheet has run yet, and that reads as blank."""
+    if not is_zipfile(path):
+        return []
+    with ZipFile(path) as parts:
+        if not any(UNCOMPUTED.search(parts.read(name)) for name in parts.namelist() if "worksheets/" in name):
+            return []
+    from openpyxl import load_workbook
+
+    formulas, results = (load_workbook(BytesIO(path.read_bytes()), data_only=only) for only in (False, True))
+    cells = (
+        (sheet.title, cell) for sheet in formulas for row in sheet for cell in row if cell.data_type == "f"
+    )
+    return sorted({(name, cell.row) for name, cell in cells if results[name][cell.coordinate].value is None})
 
 
 def cell_text(value: object) -> str:
@@ -55,7 +74,7 @@ def _old_sheets(data: bytes) -> Iterator[tuple[str, Iterable[list]]]:
 
 def _shown(value: object, number_format: str | None) -> object:
     """The id 007 is often the number 7 in the format 000, and a typed 12% is the number 0.12."""
-    if type(value) in (int, float) and number_format and re.fullmatch(r"[#,0.]+ ?%", number_format):
+    if type(value) in (int, float) and number_format and re.match(r"[#,0.]+(?:\\? )?%", number_format):
         return f"{value * 100:.15g}%"  # type: ignore[operator]
     if type(value) is int and number_format and not number_format.strip("0"):
         return str(value).zfill(len(number_format))

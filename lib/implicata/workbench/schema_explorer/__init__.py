@@ -23,8 +23,10 @@ class SchemaExplorer(widgets.VBox):
         # Each part reports beside its own buttons, where the user is looking.
         self.status, self.edit_status, self.cell_status, self.save_status = (Status() for _ in range(4))
         self.controls = {name: control(analysis.parameters, name) for name in SAMPLING}
+        if saved := analysis.saved_schema:
+            self.controls["contexts"].value, self.controls["model"].value = saved.contexts, saved.model
         for widget in self.controls.values():
-            widget.layout.width = "10.5em" if isinstance(widget, widgets.Dropdown) else "9.5em"
+            widget.layout.width = "11.5em" if isinstance(widget, widgets.Dropdown) else "9.5em"
             widget.observe(self.status.guard(self._sample), "value")
         self.again = button("Sample again", "Sample with the next seed", self.status, self._next_seed)
         self.summary, self.history = html(), html()

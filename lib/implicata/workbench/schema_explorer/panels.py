@@ -106,7 +106,7 @@ class AttributePanel(widgets.HBox):
         )
         self.new_name.value = name
         self.target.options = [
-            other for other in families if other != name and families[other] == families[name]
+            other for other in families if other != name and families[other] == families.get(name)
         ]
         self.target.index = None
         self.rename.disabled = self.drop.disabled = not name
