@@ -38,6 +38,6 @@ ifneq ($(CONDA),)
 	else "$(CONDA)" env create --quiet --yes --prefix ./.venv --file environment.yml; fi
 else
 	python3 -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[stanza,dask,test]"
+	$(BIN)/python -m pip install --quiet --editable ".[stanza,ask,dask,test]"
 endif
 	touch $@

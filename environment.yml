@@ -19,6 +19,8 @@ dependencies:
   - spacy-model-en_core_web_md
   - stanza>=1.10
   - pytorch-cpu
+  # pretrained models
+  - transformers>=4.56
   # analysis
   - numpy>=2
   - scipy

@@ -73,7 +73,7 @@ def test_a_warm_run_loads_no_parser(texts):
 
 def test_init_copies_the_notebooks_once(tmp_path, capsys):
     assert main(["init", str(tmp_path)]) == 0
-    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 8 and (tmp_path / "data/instructions").is_dir()
+    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 9 and (tmp_path / "data/instructions").is_dir()
     assert main(["init", str(tmp_path)]) != 0
     assert "already exists" in capsys.readouterr().err
 

@@ -46,8 +46,8 @@ def test_each_parameter_is_declared_in_one_notebook_with_its_default(job):
 
 
 def test_notebooks_are_stored_clean():
-    notebooks = [nbformat.read(path, as_version=4) for job in JOBS.values() for path in job.notebooks]
-    assert len(notebooks) == 8
+    notebooks = [nbformat.read(path, as_version=4) for path in shipped("notebooks").glob("*.ipynb")]
+    assert len(notebooks) == 9
     assert {notebook.metadata.kernelspec.name for notebook in notebooks} == {"implicata"}
     assert not any(cell.get("outputs") for notebook in notebooks for cell in notebook.cells)
 
@@ -101,3 +101,11 @@ def test_tables_depend_on_no_hash_seed_order_or_number_of_workers(sample_run, ru
 def test_a_notebook_runs_by_itself_under_plain_papermill(sample_run, run, tmp_path, job, notebook, table):
     run(shipped("notebooks") / f"{notebook}.ipynb", "out.ipynb", program="papermill", cwd=tmp_path)
     assert (tmp_path / "results" / job / table).read_bytes() == (sample_run(job) / table).read_bytes()
+
+
+def test_the_notebook_on_asking_and_teaching_runs_and_draws_its_curve(run, tmp_path):
+    run(shipped("notebooks") / "09_ask_and_teach.ipynb", "out.ipynb", program="papermill", cwd=tmp_path)
+    curve = read(tmp_path / "results/asking/teaching_curve.csv").set_index("reviewed")
+    assert curve["asked"].min() > 0.8
+    assert curve["unasked"].iloc[-1] > curve["unasked"].iloc[1] + 0.1
+    assert (tmp_path / "results/asking/figures/teaching_curve.png").exists()

@@ -1,6 +1,7 @@
 """The stages of the schema job, in order: incidents, values, contexts, sampling, schema, cells."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -9,10 +10,15 @@ import pandas as pd
 
 from implicata.base.cache import cached
 from implicata.base.errors import InputError
+from implicata.base.pretrained import located
 from implicata.base.stages import settled, stage
 from implicata.base.words import counted
 from implicata.schema import scoring
-from implicata.schema.attributes import Schema
+from implicata.schema.asking.examples import example_type, reviews_in
+from implicata.schema.asking.questions import Asker, read_questions, with_asked
+from implicata.schema.asking.spans import Spans
+from implicata.schema.asking.teaching import Taught, teach
+from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.contexts.extended import path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
 from implicata.schema.editing.cell_edits import CorrectedCells, correct_cells
@@ -21,7 +27,7 @@ from implicata.schema.editing.corrections import Corrections, outcome_lines, out
 from implicata.schema.editing.incident_edits import incidents_meant, regroup
 from implicata.schema.editing.recall import EarlierRun, cited_ids, keep_pins, with_kept_pins
 from implicata.schema.editing.workbook_edits import read_corrections
-from implicata.schema.exports.database import Database, assemble
+from implicata.schema.exports.database import Database, assemble, sentence_bounds
 from implicata.schema.exports.schema_file import load_schema
 from implicata.schema.exports.sqlite import read_sqlite
 from implicata.schema.filling import cells as filling
@@ -242,8 +248,21 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @settled
     def unedited_schema(self) -> Schema:
         """The attributes that the corrections start from."""
-        saved = self.saved_schema
-        return starting_schema(saved, self._written) if saved else self.uncorrected.learned_schema
+        asked, saved = self.asked, self.saved_schema
+        found = starting_schema(saved, self._written) if saved else self.uncorrected.learned_schema
+        return with_asked(found, asked)
+
+    @stage
+    def asker(self) -> Asker:
+        """Gives the options of each column that is asked for or taught."""
+        spans = Spans(self.documents, self.syntax, self.values, self.incidents)
+        return Asker(spans, self.documents, self.parameters.answer_model)
+
+    @stage
+    def asked(self) -> tuple[Attribute, ...]:
+        """The attributes that the parameter `columns` asks for."""
+        questions = read_questions(self.parameters.columns) if self.parameters.columns else ()
+        return tuple(self.asker.typed(question) for question in questions)
 
     @stage
     def _filling_ballots(self) -> dict[str, votes.Ballot]:
@@ -258,10 +277,13 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
 
     @stage
     def _edited_columns(self) -> EditedColumns:
-        reports = self.incidents.merge(self.documents[["doc_id", "text"]])
-        return edit_columns(
-            self.unedited_schema, self._regrouped[1], cells=self._unedited[1], reports=reports
-        )
+        schema, rows = self.unedited_schema, self._regrouped[1]
+        new_type = partial(example_type, corrections=rows, values=self.values)
+        return edit_columns(schema, rows, cells=self._unedited[1], reports=self._reports, new_type=new_type)
+
+    @property
+    def _reports(self) -> pd.DataFrame:
+        return self.incidents.merge(self.documents[["doc_id", "text"]])
 
     @settled
     def schema(self) -> Schema:
@@ -276,28 +298,45 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @property
     def evidence(self) -> pd.DataFrame:
         """Every mention behind every cell."""
-        return self._filled[0]
+        return self._corrected[0].evidence
 
     @property
     def found_cells(self) -> pd.DataFrame:
-        """The cells before any correction."""
-        return self._filled[1]
+        """The cells as the columns have learned to fill them, before the corrected ones are put in."""
+        return self._corrected[0].cells
+
+    @property
+    def accuracy(self) -> pd.DataFrame:
+        """For each column that has learned, how many reviewed cells it gets right without seeing them."""
+        return self._corrected[0].accuracy
 
     @stage
-    def _corrected(self) -> tuple[CorrectedCells, str]:
-        rows = self._edited_columns.corrections
-        corrected = correct_cells(self.found_cells, rows, schema=self.schema, values=self.values)
-        return corrected, keep_pins(self._written, corrected.corrections, self._kept[0])
+    def _corrected(self) -> tuple[Taught, CorrectedCells, str]:
+        rows, schema, reviews = self._edited_columns.corrections, self.schema, None
+        # A `confirm` without a value becomes an example once it has one.
+        while reviews != (reviews := reviews_in(rows, schema) if self.parameters.teach else {}):
+            taught = teach(schema, *self._filled, self.asker, reviews)
+            corrected = correct_cells(
+                taught.cells,
+                rows,
+                schema=schema,
+                values=self.values,
+                reports=self._reports,
+                learned=taught.moved,
+            )
+            pairs = zip(rows, corrected.corrections, strict=True)
+            rows = tuple(replace(row, value=done.value) for row, done in pairs)
+        return taught, corrected, keep_pins(self._written, corrected.corrections, self._kept[0])
 
     @property
     def cells(self) -> pd.DataFrame:
         """One row for each value of an incident and attribute; rank 1 is the best answer."""
-        return self._corrected[0].cells
+        return self._corrected[1].cells
 
     @property
     def corrections(self) -> Corrections:
         """The rows of the corrections file, pinned to their columns, each with what became of it."""
-        return self._corrected[0].corrections
+        return self._corrected[1].corrections
 
     @property
     def correction_outcomes(self) -> pd.DataFrame:
@@ -312,12 +351,16 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def together(self) -> pd.DataFrame:
         """The child table of values that were stated together."""
-        return stated_together(self._corrected[0].with_displaced, self.values, self.schema)
+        return stated_together(self._corrected[1].with_displaced, self.values, self.schema)
 
     @stage
     def attributes(self) -> pd.DataFrame:
         """One row a column of the database."""
         return filling.attribute_table(self.schema, self.cells, self.incidents)
+
+    @stage
+    def _sentences(self) -> pd.DataFrame:
+        return sentence_bounds(self.tokens)
 
     @stage
     def database(self) -> Database:
@@ -327,7 +370,8 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
             schema=self.schema,
             attributes=self.attributes,
             incidents=self.incidents,
-            values=self.values,
+            sentences=self._sentences,
+            blanks=self._corrected[0].blanks,
             records=self.records,
             cells=self.cells,
             evidence=self.evidence,
@@ -351,6 +395,10 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         comparable = gold["incident_id"].isin(self.incidents["incident_id"]).any()
         return scoring.score_records(self.cells, gold if comparable else gold[:0])
 
+    def models(self) -> dict[str, str]:
+        name = self.parameters.answer_model
+        return {name: located(name)[1]} if any(each.question for each in self.schema.attributes) else {}
+
     def measures(self) -> dict[str, float]:
         counts: dict[str, float] = {
             "reports": len(self.documents),
@@ -371,6 +419,11 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         if "f1" in found:
             rates = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**found)
             lines.append(f"Against the gold records: {rates}.")
+        made = [a.name for a in self.schema.attributes if a.is_users and not a.question]
+        if made := [name for name in made if any(row.attribute_now == name for row in self.corrections)]:
+            lines.append(f"Made from your examples: {', '.join(made)}.")
+        if learning := self.accuracy.loc[self.accuracy["learns"].astype(bool), "attribute"].tolist():
+            lines.append(f"Learned from the reviewed cells: {', '.join(learning)}.")
         if self.cites_positions:
             lines.append("The corrections cite rows by position. From now on use the ids in incidents.csv.")
-        return lines + outcome_lines(self.corrections) + list(filter(None, [self._corrected[1]]))
+        return lines + outcome_lines(self.corrections) + list(filter(None, [self._corrected[2]]))

@@ -17,7 +17,7 @@ class Attribute:
     `words` weigh the contexts that `contexts` does not list. `doubts` are contexts that take that share
     off a mention's weight, and `shapes` scale it by how the value is written. `several` says that an
     incident often has more than one true value. Attributes with the same `group` describe one thing, as
-    a name and an age do.
+    a name and an age do. One with a `question` is filled from a model's answers, and has no contexts.
     """
 
     name: str
@@ -28,6 +28,12 @@ class Attribute:
     shapes: dict[str, float] = field(default_factory=dict)
     several: bool = False
     group: str = ""
+    question: str = ""
+
+    @property
+    def is_users(self) -> bool:
+        """Whether the user asked for it or made it by example, rather than the sampler finding it."""
+        return not self.contexts
 
     def joined(self, other: Self) -> Self:
         """One attribute that takes whatever either of the two takes."""

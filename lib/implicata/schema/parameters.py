@@ -44,6 +44,14 @@ class SchemaParameters(TextParameters):
         25, "the most columns that the extended model keeps", minimum=1, maximum=1000
     )
     schema: str = parameter("", "a saved schema.json to apply instead of sampling", file=True)
+    columns: str = parameter(
+        "", "a table of columns to ask for: name, question and optionally type", file=True
+    )
+    answer_model: str = parameter(
+        "deepset/roberta-base-squad2",
+        "the model that answers the questions: its name on the hub, or its folder",
+    )
+    teach: bool = parameter(True, "let each column learn from its corrected cells")
     corrections: str = parameter("", "a CSV or Excel file of corrections, applied on every run", file=True)
     previous: str = parameter(
         "", "the records.sqlite that you last saw, whose ids are kept; empty for the one in out", file=True

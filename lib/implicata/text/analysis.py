@@ -91,6 +91,10 @@ class TextAnalysis(Stages[P]):
         """The same analysis, with whatever it keeps from the last run, whose results are in this folder."""
         return self
 
+    def models(self) -> dict[str, str]:
+        """The revision of each pretrained model that the results rest on."""
+        return {}
+
     def summary(self) -> list[str]:
         """The findings in a few lines, for the terminal."""
         raise NotImplementedError

@@ -50,6 +50,7 @@ def describe(analysis: TextAnalysis[Any]) -> dict[str, Any]:
         "parameters": asdict(given),
         "seed": given.seed,
         "versions": {"python": platform.python_version(), "parser": parser}
+        | analysis.models()
         | {name: metadata.version(name) for name in LIBRARIES},
         "inputs": corpus.inputs,
         "parameter_files": {name: file_digest(path) for name, path in given.files().items()},

@@ -1,5 +1,6 @@
 """The widgets that the explorers share."""
 
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -73,8 +74,11 @@ class Status(widgets.VBox):
     """A progress bar and a line for messages. Callbacks run under it, so that no error is swallowed."""
 
     def __init__(self) -> None:
-        self.bar = widgets.IntProgress(style={"description_width": "initial"}, layout={"display": "none"})
+        self.bar = widgets.IntProgress(
+            style={"description_width": "initial"}, layout={"display": "none", "width": "auto"}
+        )
         self.message = html()
+        self._began = 0.0
         super().__init__([self.bar, self.message])
 
     def say(self, text: str) -> None:
@@ -102,5 +106,10 @@ class Status(widgets.VBox):
         return guarded
 
     def _advance(self, label: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if not done:
+            self._began = now
+        elif now - self._began > 2:
+            label += f", {(now - self._began) * (total - done) / done:.0f} s left"
         self.bar.description, self.bar.max, self.bar.value = label, max(total, 1), done
         self.bar.layout.display = ""

@@ -199,13 +199,19 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
     sure["usual"] = sure.groupby(["attribute", "context"])["rank"].transform("size")
     sure["worded"] = ~sure["context"].fillna("(").str.startswith("(")  # a value's position explains nothing
     sure = sure.sort_values(["worded", "usual", "confidence"], ascending=False, kind="stable")
-    sure = sure.drop_duplicates(["attribute", "context"]).drop_duplicates(["attribute", "incident_id"])
+    asked = database.attributes[~database.attributes["attribute"].isin(database.contexts["attribute"])]
+    questions = dict(zip(asked["attribute"], asked["contexts"], strict=True))
+    sure = sure[
+        ~sure.duplicated(["attribute", "context"]) | sure["attribute"].isin(questions)
+    ].drop_duplicates(["attribute", "incident_id"])
     examples = defaultdict(list)
     for row in sure.groupby("attribute").head(wordings).itertuples():
         examples[row.attribute].append(marked(row, around=34))
     rows = [
         {
-            "column": Markup("<b>{}</b><br><small>{}</small>").format(row.attribute, row.type),
+            "column": Markup("<b>{}</b><br><small>{}</small>").format(
+                row.attribute, questions.get(row.attribute) or row.type
+            ),
             "filled": Markup('<span class="share"><i style="width:{0:.0%}"></i></span>{0:.0%}').format(
                 row.share
             ),
@@ -216,6 +222,23 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
     ]
     guide = markup.table(pd.DataFrame(rows, dtype=object), limit=len(rows))
     return Markup('<div class="guide">{}</div>').format(guide)
+
+
+def accuracy_table(accuracy: pd.DataFrame) -> pd.DataFrame:
+    """How often each reviewed column is likely to be right, with Wilson's 95% interval."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    right, reviewed = accuracy["right"].astype(int), accuracy["reviewed"].astype(int)
+    low, high = proportion_confint(right, reviewed, method="wilson")
+    return pd.DataFrame(
+        {
+            "column": accuracy["attribute"],
+            "cells reviewed": reviewed,
+            "right before learning": (accuracy["right_untaught"] / reviewed).map("{:.0%}".format),
+            "likely to be right": (right / reviewed).map("{:.0%}".format),
+            "between": [f"{a:.0%} and {b:.0%}" for a, b in zip(low, high, strict=True)],
+        }
+    )
 
 
 def items_table(database: Database) -> pd.DataFrame:

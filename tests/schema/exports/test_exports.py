@@ -13,7 +13,7 @@ import pytest
 import implicata
 from implicata.base.errors import InputError
 from implicata.schema import read_sqlite, write_sqlite, write_workbook
-from implicata.schema.exports.database import assemble
+from implicata.schema.exports.database import assemble, sentence_bounds
 
 VERSION_1 = Path(__file__).parents[1] / "formats/records-1.sql"  # frozen: later releases must still open it
 
@@ -84,9 +84,13 @@ def test_units_get_a_column_and_codes_stay_text(fires):
 
 def test_evidence_from_a_pdf_gives_its_page(fires):
     pages = pd.DataFrame({"doc_id": "a2", "page": [4, 5], "start": [0, 49]})
-    stages = ("schema", "attributes", "incidents", "values", "records", "cells", "evidence", "together")
+    stages = ("schema", "attributes", "incidents", "records", "cells", "evidence", "together")
     database = assemble(
-        replace(fires.corpus, pages=pages), **{name: getattr(fires, name) for name in stages}, pins={}
+        replace(fires.corpus, pages=pages),
+        **{name: getattr(fires, name) for name in stages},
+        pins={},
+        sentences=sentence_bounds(fires.tokens),
+        blanks=fires.database.blanks,
     )
     paged = database.evidence.dropna(subset="page")
     assert paged[["doc_id", "value", "page"]].to_numpy().tolist() == [["a2", "12", 4], ["a2", "14", 5]]
@@ -115,7 +119,9 @@ def test_the_workbook_has_numbers_text_and_a_review_sheet(fires, tmp_path):
     assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f" or c.hyperlink]
     review = rows(book["review"])
     assert len(review) == 4
-    assert [row["confidence"] for row in review] == sorted(row["confidence"] for row in review)
+    assert [{row["attribute"] for row in turn} for turn in (review[:2], review[2:])] == [
+        {"injured", "town"}
+    ] * 2
     assert all(row["value"] in row["sentence"].replace("three", "3") for row in review)
     assert next(row for row in review if row["value"] == "12")["other_values"] == "14"
 

@@ -1,5 +1,6 @@
 """Apply a user's corrections to cells: set, clear and confirm."""
 
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -10,11 +11,18 @@ import pandas as pd
 
 from implicata.schema.attributes import Schema
 from implicata.schema.editing.corrections import BY_USER, Correction, Corrections, Refusal
-from implicata.schema.editing.typed_values import Expected, Row, find_respelt, find_value, read_typed
-from implicata.schema.values.lexicon import FAMILIES
+from implicata.schema.editing.typed_values import (
+    Expected,
+    Row,
+    find_respelt,
+    find_value,
+    find_words,
+    read_typed,
+)
+from implicata.schema.values.lexicon import FAMILIES, NAME_TYPES, TEXT
 
 KEY = ["incident_id", "attribute"]
-EVIDENCE = ("doc_id", "start", "end", "text", "value", "number", "type", "value_id", "mention")
+EVIDENCE = ("doc_id", "start", "end", "text", "value", "number", "type", "value_id")
 
 
 class CorrectedCells(NamedTuple):
@@ -28,20 +36,30 @@ class CorrectedCells(NamedTuple):
 
 
 def correct_cells(
-    cells: pd.DataFrame, corrections: Corrections, *, schema: Schema, values: pd.DataFrame
+    cells: pd.DataFrame,
+    corrections: Corrections,
+    *,
+    schema: Schema,
+    values: pd.DataFrame,
+    reports: pd.DataFrame,
+    learned: Mapping[str, Collection[str]],
 ) -> CorrectedCells:
     """Apply the corrections in order. A value that is set or confirmed gets rank 1 and confidence 1.
 
     It points at its words if one of the incident's reports holds it, and otherwise has no evidence.
+    `learned` has the attributes that learn from corrections, each with the incidents that this has changed.
     """
     edits = {at: edit for at, edit in enumerate(corrections) if edit.subject == "cell" and not edit.reason}
     if not edits:
         return CorrectedCells(cells, corrections, cells[:0])
     attributes = {attribute.name: attribute for attribute in schema.attributes}
     incidents = {edit.incident_now for edit in edits.values()}
+    regrouped = [(i, name) for name, moved in learned.items() if attributes[name].group for i in moved]
+    incidents |= {incident for incident, _ in regrouped}
     touched = cells["incident_id"].isin(incidents)
     stacks = _rows_by(cells[touched].sort_values("rank"), KEY)
     stated = _rows_by(values[values["incident_id"].isin(incidents)], ["incident_id"])
+    texts = _rows_by(reports[reports["incident_id"].isin(incidents)], ["incident_id"])
     done, displaced = list(corrections), dict[tuple[str, ...], list[Row]]()
     earlier: dict[tuple[str, str], list[int]] = {}
 
@@ -51,11 +69,24 @@ def correct_cells(
         dates = values.loc[values["type"] == "date", "text"].unique() if kind == "date" else ()
         return Expected.of(kind, cells.loc[cells["attribute"] == name, "value"].unique(), dates)
 
+    def realign(incident: str, name: str) -> None:
+        members = [attribute for attribute in schema.attributes if attribute.group == attributes[name].group]
+        names = next((stacks.get((incident, a.name)) for a in members if a.type == "person"), None)
+        for key in ((incident, a.name) for a in members if a.type != "person"):
+            if names:
+                guests = stacks.get(key, []) + displaced.get(key, [])
+                stacks[key], displaced[key] = _realigned(guests, names[0], stated.get((incident,), []))
+
+    for cell in regrouped:
+        realign(*cell)
     for at, edit in edits.items():
         incident, name = edit.incident_now, edit.attribute_now
         stack, mentions = stacks.get((incident, name), []), stated.get((incident,), [])
+        if attributes[name].type in (TEXT, *NAME_TYPES):
+            mentions = mentions + find_words(edit.value, texts[incident,], attributes[name].type)
         try:
-            edited = stacks[incident, name] = _edited(stack, edit, expected(name), mentions)
+            edited = _edited(stack, edit, expected(name), mentions, learns=name in learned)
+            stacks[incident, name] = edited
         except Refusal as refusal:
             done[at] = edit.refused(refusal)
             continue
@@ -66,15 +97,8 @@ def correct_cells(
             if _origin(done[other]) != _origin(edit):
                 done[other] = done[other].refused(f"its cell is now also that of {edit.place}, which differs")
         earlier.setdefault((incident, name), []).append(at)
-        if (group := attributes[name].group) and (
-            attributes[name].type == "person" or edit.action == "clear"
-        ):
-            members = [attribute for attribute in schema.attributes if attribute.group == group]
-            names = next((stacks.get((incident, a.name)) for a in members if a.type == "person"), None)
-            for key in ((incident, a.name) for a in members if a.type != "person"):
-                if names:
-                    guests = stacks.get(key, []) + displaced.get(key, [])
-                    stacks[key], displaced[key] = _realigned(guests, names[0], mentions)
+        if attributes[name].group and (attributes[name].type == "person" or edit.action == "clear"):
+            realign(incident, name)
     rows = [
         row | {"incident_id": incident, "attribute": name, "rank": rank}
         for (incident, name), stack in stacks.items()
@@ -109,7 +133,9 @@ def _origin(edit: Correction) -> tuple[object, ...]:
     return edit.incident_id, edit.others_values is not None and edit.attribute
 
 
-def _edited(stack: list[Row], edit: Correction, expected: Expected, stated: list[Row]) -> list[Row]:
+def _edited(
+    stack: list[Row], edit: Correction, expected: Expected, stated: list[Row], *, learns: bool
+) -> list[Row]:
     """One cell's values, best first, after one correction."""
     chosen = find_value(edit.value, stack) if edit.value else next(iter(stack), None)
     value, typed = edit.value, {}
@@ -118,7 +144,10 @@ def _edited(stack: list[Row], edit: Correction, expected: Expected, stated: list
         with suppress(*(() if chosen is None and edit.action == "set" else (Refusal,))):
             typed = read_typed(value, expected, replacing=_best(stack))
             value, chosen = typed["value"], chosen or find_value(typed["value"], stack)
-    if chosen is None and edit.action != "set":
+    kin = FAMILIES[expected.kind]
+    mention = find_value(value, sorted(stated, key=lambda row: FAMILIES[row["type"]] != kin))
+    # What a column that learns once showed, it need not show again: the reports' word is enough.
+    if chosen is None and edit.action != "set" and not (learns and mention and edit.action == "confirm"):
         if not stack and edit.action == "clear":
             return []
         now = f"it holds {_best(stack)!r}" if stack else "it is empty"
@@ -127,9 +156,7 @@ def _edited(stack: list[Row], edit: Correction, expected: Expected, stated: list
     if edit.action == "clear":
         kept = [row for row in stack if (edit.value and row is not chosen) or _is_anothers(row, edit, stated)]
         return [kept[0] | {"status": "best"}, *kept[1:]] if kept and kept[0] is not stack[0] else kept
-    kin = FAMILIES[expected.kind]
-    mention = find_value(value, sorted(stated, key=lambda row: FAMILIES[row["type"]] != kin))
-    if chosen is None and expected.kind == "person" and not mention:
+    if chosen is None and expected.kind == "person" and not (mention and mention["value_id"] >= 0):
         chosen = find_respelt(value, stack)
     others = [row for row in stack if row is not chosen]
     if chosen is None:

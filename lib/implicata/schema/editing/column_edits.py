@@ -2,16 +2,19 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import pandas as pd
 
-from implicata.schema.attributes import Schema, name_fault
+from implicata.schema.attributes import Attribute, Schema, name_fault
 from implicata.schema.editing.corrections import Correction, Corrections, Refusal
-from implicata.schema.editing.pins import Column, Pinboard, pin_for
+from implicata.schema.editing.pins import USERS, Column, Pinboard, pin_for
 from implicata.text.readers.header import unused
+
+SLIP = 0.8  # how like a name a mistyped one is
 
 
 class EditedColumns(NamedTuple):
@@ -28,9 +31,17 @@ def starting_schema(saved: Schema, corrections: Corrections) -> Schema:
 
 
 def edit_columns(
-    schema: Schema, corrections: Corrections, *, cells: pd.DataFrame, reports: pd.DataFrame
+    schema: Schema,
+    corrections: Corrections,
+    *,
+    cells: pd.DataFrame,
+    reports: pd.DataFrame,
+    new_type: Callable[[str], str] | None = None,
 ) -> EditedColumns:
-    """Go through the corrections in order. `cells` are those of `schema`; edits that it has had stay made."""
+    """Go through the corrections in order. `cells` are those of `schema`; edits that it has had stay made.
+
+    A `set` on a new name makes a column, if there is a `new_type` to give it a type.
+    """
     table, history = _Table(schema, cells, Pinboard(reports)), list(schema.edits)
     already, made = Counter(history), {}
     for at, edit in enumerate(corrections):
@@ -48,6 +59,8 @@ def edit_columns(
                 meant[at] = table.named(name)
                 rows[at] = edit if merged else table.pinned(edit, [meant[at]])
                 continue
+            if new_type and edit.subject == "cell" and table.is_new(edit, corrections):
+                table.add(Attribute(name, new_type(name), {}))
             columns = [table.find(name, edit.pins) for name in edit.columns]
             pinned = table.pinned(edit, columns)
             if edit.subject == "attribute":
@@ -60,8 +73,8 @@ def edit_columns(
                 waiting.append((at, edit))
     for at, column in meant.items():
         rows[at] = table.landed(rows[at], column)
-    if len(history) > len(schema.edits):
-        attributes = tuple(column.attribute for column in table.live)
+    attributes = tuple(column.attribute for column in table.live)
+    if len(history) > len(schema.edits) or attributes != schema.attributes:
         schema = replace(
             schema, attributes=attributes, edits=tuple(history), before=replace(schema, before=None)
         )
@@ -126,8 +139,29 @@ class _Table:
             raise Refusal(f"there is no attribute {name!r}; {hint}")
         return self._names[name]
 
+    def _is_users(self, name: str) -> bool:
+        return name in self._chosen or (name in self._names and self._names[name].attribute.is_users)
+
+    def is_new(self, edit: Correction, corrections: Corrections) -> bool:
+        """Whether a cell is of a column to be made. One row with nearly a column's name is a slip."""
+        name = edit.attribute
+        if pin := pin_for(name, edit.pins):
+            return pin.family == USERS and not self._is_users(name)
+        if name in self._names or any(row.action == "rename" and row.value == name for row in corrections):
+            return False
+        rows = [row for row in corrections if row.attribute == name and row.subject == "cell"]
+        slip = len(rows) == 1 and difflib.get_close_matches(name, self._names, n=1, cutoff=SLIP)
+        return not (slip or name_fault(name, self._names)) and any(row.action == "set" for row in rows)
+
+    def add(self, attribute: Attribute) -> None:
+        """The user's columns stand before the discovered ones."""
+        column = Column(attribute, {})
+        self._rename(column, attribute.name, insist=True)
+        self.live.insert(len(list(takewhile(lambda other: other.attribute.is_users, self.live))), column)
+        self._all.append(column)
+
     def find(self, name: str, pins: str) -> Column:
-        if (pin := pin_for(name, pins)) is None:
+        if (pin := pin_for(name, pins)) is None or (pin.family == USERS and self._is_users(name)):
             return self.named(name)
         if (column := self._board.find(pin, self._all)) is None:
             other = ", and the one of that name is another" if name in self._names else ""
@@ -142,7 +176,7 @@ class _Table:
         pins = []
         for name, column in zip(edit.columns, columns, strict=False):
             pin = pin_for(name, edit.pins) or self._board.pin(column, name, self.live)
-            known = column.version in pin.versions
+            known = column.version in pin.versions or pin.family == USERS
             pins.append(str(pin if known else pin._replace(versions=f"{pin.versions}+{column.version}")))
         return replace(edit, pins=" ".join(pins))
 
@@ -177,6 +211,8 @@ class _Table:
         """The merged attribute keeps the name and the place of the one that is `kept`."""
         if added is kept:
             raise Refusal("an attribute cannot be merged with itself")
+        if added.attribute.question or kept.attribute.question:
+            raise Refusal("a column that answers a question cannot be merged")
         if added.family != kept.family:
             raise Refusal(
                 f"one column cannot hold both {added.attribute.type} and {kept.attribute.type} values"

@@ -30,7 +30,7 @@ def overtyped(now: pd.DataFrame, written: pd.DataFrame, types: Mapping[str, str]
         current[name] = current[name].str.replace(r"^0+(?=\d)", "", regex=True)  # a format, and no edit
     yield from _changed_cells(current, rows, units)
     for title in (title for title in now if title != key and title not in titles):
-        yield _unread(f"{title!r} is a new column, which no correction can add", attribute=title)
+        yield _unread(f"{title!r} is a new column; make it with set in a corrections file", attribute=title)
     for title, name in (*titles.items(), (key, "incident_id")):
         twice = f"{title}_2" in set(now).difference(written) or title.removesuffix("_2") in set(now) - {title}
         if title != name and (twice or BLANK_TITLE.fullmatch(title)):

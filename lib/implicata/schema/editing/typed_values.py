@@ -130,6 +130,17 @@ def find_value(value: str, rows: Iterable[Row]) -> Row | None:
     return next((row for row in rows if row["value"].casefold() == value.casefold()), None)
 
 
+def find_words(value: str, reports: Iterable[Row], kind: str) -> list[Row]:
+    """Where each report first has these words, in any case. They are no mention, so have no `value_id`."""
+    words = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, value.split())) + r"(?!\w)", re.IGNORECASE)
+    read = {"value": value, "number": float("nan"), "type": kind, "value_id": float("nan")}
+    return [
+        read | {"doc_id": report["doc_id"], "start": match.start(), "end": match.end(), "text": match[0]}
+        for report in reports
+        if value and (match := words.search(report["text"]))
+    ]
+
+
 def find_respelt(name: str, rows: list[Row]) -> Row | None:
     """The one person whose name this shortens, completes or spells a little differently."""
     alike = [row for row in rows if _same_person(name.casefold(), row["value"].casefold())]

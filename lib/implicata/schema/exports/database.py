@@ -28,6 +28,7 @@ class Database(NamedTuple):
     sources: pd.DataFrame  # doc_id, file and the input's other columns
     cells: pd.DataFrame  # one row a value, with its best evidence
     evidence: pd.DataFrame  # one row a mention
+    blanks: pd.DataFrame  # one row for each empty cell that is in doubt, with a value that it might have
     together: pd.DataFrame  # one row for each value of an item
     pins: dict[str, str]  # by which a correction finds each attribute again
 
@@ -65,10 +66,11 @@ def assemble(
     schema: Schema,
     attributes: pd.DataFrame,
     incidents: pd.DataFrame,
-    values: pd.DataFrame,
+    sentences: pd.DataFrame,
     records: pd.DataFrame,
     cells: pd.DataFrame,
     evidence: pd.DataFrame,
+    blanks: pd.DataFrame,
     together: pd.DataFrame,
     pins: dict[str, str],
 ) -> Database:
@@ -77,15 +79,15 @@ def assemble(
         (a.name, *listed) for a in schema.attributes for listed in a.contexts.items() if listed[1] > 0
     ]
     kept = evidence.drop(columns="value").merge(cells[[*VALUE, "value_id"]])  # a correction may respell it
-    pointed = cells.dropna(subset="mention").astype({"mention": "int64", "start": "int64", "end": "int64"})
-    # A value that a correction set may point at a mention that no context had picked out.
-    columns = [*VALUE, *PLACE, "mention"]
-    stated = pd.concat([kept[[*columns, "context", "weight"]], pointed[columns]])
-    stated = stated.drop_duplicates(["attribute", "mention"]).sort_values("incident_id", kind="stable")
-    stated = _in_sentences(stated.reset_index(drop=True), values, corpus)
-    settings = stated[["attribute", "mention", *SETTING]].astype(
-        {"mention": "Int64", "sentence_start": "Int64"}
+    pointed = cells.dropna(subset="start").astype({"start": "int64", "end": "int64"})
+    # A value that a correction set may point at words that no context had picked out.
+    stated = pd.concat([kept[[*VALUE, *PLACE, "context", "weight"]], pointed[[*VALUE, *PLACE]]])
+    key = ["attribute", *PLACE[:3]]
+    stated = _in_sentences(
+        stated.drop_duplicates(key).sort_values("incident_id", kind="stable"), sentences, corpus
     )
+    nullable = dict.fromkeys(["start", "end"], "Int64")
+    settings = stated[[*key, *SETTING]].astype(nullable | {"sentence_start": "Int64"})
     return Database(
         records=records,
         attributes=attributes,
@@ -94,25 +96,34 @@ def assemble(
         ),
         reports=incidents.merge(corpus.documents[["doc_id", "text"]]),
         sources=_sources(corpus.documents),
-        cells=cells[[*CELL_COLUMNS, "mention"]]
-        .astype({"mention": "Int64"})
-        .merge(settings, how="left")
-        .drop(columns="mention"),
-        evidence=stated.drop(columns="mention"),
+        cells=cells[CELL_COLUMNS].astype(nullable).merge(settings, how="left"),
+        evidence=stated,
+        blanks=_in_sentences(blanks, sentences, corpus),
         together=together,
         pins=pins,
     )
 
 
-def _in_sentences(mentions: pd.DataFrame, values: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+def sentence_bounds(tokens: pd.DataFrame) -> pd.DataFrame:
+    """One row a sentence, in the order of their starts."""
+    bounds = tokens.groupby(["doc_id", "sentence"]).agg(
+        sentence_start=("start", "min"), sentence_end=("end", "max")
+    )
+    return bounds.astype("int64").droplevel("sentence").reset_index().sort_values("sentence_start")
+
+
+def _in_sentences(mentions: pd.DataFrame, sentences: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
-    bounds = values[["sentence_start", "sentence_end"]].iloc[mentions["mention"]].reset_index(drop=True)
+    mentions = mentions.reset_index(drop=True)
+    places = mentions[["doc_id", "start"]].astype({"doc_id": "str", "start": "int64"}).sort_values("start")
+    bounds = pd.merge_asof(places, sentences, left_on="start", right_on="sentence_start", by="doc_id")
+    bounds = bounds.set_axis(places.index).sort_index().drop(columns="doc_id").fillna(0).astype("int64")
     opens = bounds["sentence_start"].clip(mentions["start"] - AROUND, mentions["start"])
     closes = bounds["sentence_end"].clip(mentions["end"], mentions["end"] + AROUND)
     doc_ids = mentions["doc_id"].tolist()
-    sentences = [texts[doc][a:b] for doc, a, b in zip(doc_ids, opens.tolist(), closes.tolist(), strict=True)]
+    words = [texts[doc][a:b] for doc, a, b in zip(doc_ids, opens.tolist(), closes.tolist(), strict=True)]
     return mentions.assign(
-        sentence=pd.array(sentences, "str"), sentence_start=opens, page=page_numbers(corpus.pages, mentions)
+        sentence=pd.array(words, "str"), sentence_start=opens, page=page_numbers(corpus.pages, mentions)
     )
 
 

@@ -1,4 +1,4 @@
-"""records.xlsx: the records, and a sheet on which to review them, least confident first."""
+"""records.xlsx: the records, and a sheet on which to review them."""
 
 import io
 from datetime import date, datetime
@@ -16,6 +16,7 @@ from implicata.schema.editing.workbook_edits import TWINS
 from implicata.schema.exports.database import Database
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
+EVEN = 0.4  # the chance of a value at which a review teaches most
 WIDEST, SENTENCE_WIDTH = 36, 90
 FIRST_EXCEL_YEAR = 1901  # Excel has no dates before 1900, and miscounts that year
 HIDDEN = [("attributes", "pins"), ("corrections", "pins"), ("review", WRITTEN)]
@@ -26,17 +27,27 @@ HOW_TO_REVIEW = (
 )
 
 
-def review_table(database: Database) -> pd.DataFrame:
-    """Each cell's best answer beside its sentence and its other values, least confident first."""
-    cells, others = database.cells, dict[tuple[str, str], list[str]]()
+def review_table(database: Database, reviewed: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Each best answer and doubtful blank beside its sentence and its other values.
+
+    The columns take turns, each with the cell that it is least sure of: that is where a review teaches most.
+    The cells that have been `reviewed` come last.
+    """
+    cells, others = database.cells, dict[tuple[str, ...], list[str]]()
     for incident, attribute, value in cells.loc[
         cells["rank"] > 1, ["incident_id", "attribute", "value"]
     ].to_numpy():
         others.setdefault((incident, attribute), []).append(value)
-    best = cells[cells["rank"] == 1].sort_values("confidence", kind="stable")
-    keys = zip(best["incident_id"].tolist(), best["attribute"].tolist(), strict=True)
-    best = best.assign(
-        action="", correction="", other_values=["; ".join(others.get(key, ())) for key in keys]
+    key, best = ["incident_id", "attribute"], cells[cells["rank"] == 1]
+    listed = ["; ".join(others.get(cell, ())) for cell in best[key].itertuples(index=False, name=None)]
+    best = best.assign(other_values=listed, doubt=abs(best["confidence"] - EVEN))
+    blanks = database.blanks.assign(other_values=database.blanks["value"], value="", reports=0)
+    blanks = blanks.assign(doubt=abs(1 - blanks["confidence"] - EVEN))
+    best = pd.concat([best, blanks]).drop_duplicates(key).assign(action="", correction="")
+    done = best.set_index(key).index.isin([] if reviewed is None else reviewed.set_index(key).index)
+    best = best.assign(done=done)[~done | (best["value"] != "")].sort_values(["doubt", *key])
+    best = best.assign(turn=best.groupby(["done", "attribute"]).cumcount()).sort_values(
+        ["done", "turn", "doubt"]
     )
     best["sentence"] = best["sentence"].str.replace(r"\s+", " ", regex=True)
     table = database.with_sources(best[[*REVIEW, "doc_id", "page"]])
@@ -45,9 +56,11 @@ def review_table(database: Database) -> pd.DataFrame:
 
 def write_workbook(database: Database, path: Path | str, *, corrections: pd.DataFrame | None = None) -> None:
     """The `corrections` that were applied are listed too, so that a second review adds to the first."""
+    now = {"incident_now": "incident_id", "attribute_now": "attribute"}
+    reviewed = None if corrections is None else corrections[list(now)].rename(columns=now)
     sheets = {
         "records": _with_dates(database, database.typed(database.records)),
-        "review": review_table(database).assign(**{WRITTEN: lambda table: table["value"]}),
+        "review": review_table(database, reviewed).assign(**{WRITTEN: lambda table: table["value"]}),
         "together": _with_dates(database, database.typed(database.items)),
         "attributes": database.attributes.round(2).assign(
             pins=database.attributes["attribute"].map(database.pins)

@@ -19,7 +19,19 @@ EVIDENCE |= {"text": "str", "context": "str", "weight": "float64", "support": "f
 EVIDENCE |= {"number": "float64", "sentence_start": "int64", "sentence_end": "int64"}
 EVIDENCE |= {"published": "int64", "bearer": "int64", "at_least": "bool", "revised": "bool"}
 CELLS = ["incident_id", "attribute", "rank", "value", "confidence", "doc_id", "start", "end", "text"]
-CELLS += ["status", "type", "number", "reports", "value_id", "mention"]
+CELLS += ["status", "type", "number", "reports", "value_id"]
+SHOWN = [
+    "incident_id",
+    "attribute",
+    "value",
+    "value_id",
+    "doc_id",
+    "start",
+    "end",
+    "text",
+    "context",
+    "weight",
+]
 MOST_RIVALS = 3
 RANKED = {"row": "int64", "rank": "int64", "confidence": "float64", "status": "str", "reports": "int64"}
 
@@ -44,7 +56,7 @@ class _Sighting(NamedTuple):
 def fill(schema: Schema, ballots: dict[str, Ballot]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The evidence, and the cells that it gives."""
     evidence = weigh_evidence(schema, ballots)
-    return evidence, fill_cells(evidence, schema)
+    return evidence[SHOWN], fill_cells(evidence, schema)
 
 
 def weigh_evidence(schema: Schema, ballots: dict[str, Ballot]) -> pd.DataFrame:
@@ -154,7 +166,7 @@ def records(cells: pd.DataFrame, schema: Schema, incidents: pd.DataFrame) -> pd.
 
 
 def attribute_table(schema: Schema, cells: pd.DataFrame, incidents: pd.DataFrame) -> pd.DataFrame:
-    """One row an attribute: how many incidents have a value, its strongest contexts and commonest values."""
+    """One row an attribute: how full it is, its question or strongest contexts, and its commonest values."""
     best = dict(list(cells[cells["rank"] == 1].groupby("attribute")["value"]))
     total = max(incidents["incident_id"].nunique(), 1)
     rows = []
@@ -163,7 +175,7 @@ def attribute_table(schema: Schema, cells: pd.DataFrame, incidents: pd.DataFrame
         contexts = [context for context, weight in attribute.contexts.items() if weight > 0][:5]
         examples = " | ".join(values.value_counts().index[:3])
         row = attribute.name, attribute.type, len(values), len(values) / total, attribute.several
-        rows.append((*row, " | ".join(contexts), examples))
+        rows.append((*row, attribute.question or " | ".join(contexts), examples))
     return pd.DataFrame(
         rows, columns=["attribute", "type", "incidents", "share", "several", "contexts", "examples"]
     )

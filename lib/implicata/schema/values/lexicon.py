@@ -7,7 +7,8 @@ def _words(text: str) -> frozenset[str]:
 
 NAME_TYPES = ("person", "place", "organisation", "name")
 NUMERIC = ("count", "age", "money", "percent", "measure")
-TYPES = (*NUMERIC, "date", "time", "code", *NAME_TYPES)
+TEXT = "text"  # any words: the type of no mention, but of a column that is asked for or taught
+TYPES = (*NUMERIC, "date", "time", "code", *NAME_TYPES, TEXT)
 # Types of one family may share a column. Taggers confuse the kinds of names too often to keep them apart.
 FAMILIES = {value_type: "name" if value_type in NAME_TYPES else value_type for value_type in TYPES}
 

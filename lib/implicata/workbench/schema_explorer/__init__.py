@@ -10,6 +10,7 @@ from implicata.workbench import markup
 from implicata.workbench.controls import Status, button, control, html, show
 from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel, CellPanel, row
 from implicata.workbench.schema_explorer.session import Session
+from implicata.workbench.schema_findings import accuracy_table
 
 SAMPLING = ("contexts", "model", "attributes", "gamma_a", "gamma_v", "seed")
 PRIORS = "0 attributes learns their number; a larger gamma a gives more; a smaller gamma v trusts values more"
@@ -32,6 +33,11 @@ class SchemaExplorer(widgets.VBox):
         self.summary, self.history = html(), html()
         self.attributes = AttributePanel(self.session, self.edit_status)
         self.cells = CellPanel(self.session, self.cell_status, self.attributes)
+        self.asked = widgets.Text(description="new column", layout={"width": "17em"}, **LABELLED)
+        self.question = widgets.Text(
+            description="question", placeholder="What caused it?", layout={"width": "32em"}, **LABELLED
+        )
+        self.ask = button("Ask", "Fill a column with the reports' answers", self.edit_status, self._ask)
         self.undo = button("Undo", "Take back the last correction", self.save_status, self.session.undo)
         self.folder = widgets.Text(
             str(folder), description="save to folder", layout={"width": "30em"}, **LABELLED
@@ -48,6 +54,7 @@ class SchemaExplorer(widgets.VBox):
                 ),
                 *(
                     _heading("Attributes", "with the share of incidents that have a value"),
+                    row([self.asked], [self.question, self.ask]),
                     self.edit_status,
                     self.attributes,
                 ),
@@ -73,6 +80,10 @@ class SchemaExplorer(widgets.VBox):
         self.status.say("Sampling…")
         self.session.change(**{name: widget.value for name, widget in self.controls.items()})
 
+    def _ask(self) -> None:
+        self.session.ask(self.asked.value, self.question.value)
+        self.attributes.menu.widget.value = " ".join(self.asked.value.split())
+
     def _next_seed(self) -> None:
         self.controls["seed"].value += 1
 
@@ -87,7 +98,8 @@ class SchemaExplorer(widgets.VBox):
             Markup('<p class="summary">{}</p>').format(" ".join(line.rstrip(".") + "." for line in lines)),
         )
         made = analysis.correction_outcomes.drop(columns=["row", "sheet", "pins"]).iloc[::-1]
-        show(self.history, markup.table(made, "Latest first") if len(made) else "")
+        accuracy = markup.table(accuracy_table(analysis.accuracy)) if len(analysis.accuracy) else Markup()
+        show(self.history, accuracy + markup.table(made, "Latest first") if len(made) else "")
         self.undo.disabled = not self.session.corrections
 
     def _save(self) -> None:

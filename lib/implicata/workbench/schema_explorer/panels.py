@@ -115,8 +115,14 @@ class AttributePanel(widgets.HBox):
         contexts = database.contexts.loc[database.contexts["attribute"] == name, ["context", "weight"]]
         contexts = contexts.assign(mentions=used.reindex(contexts["context"], fill_value=0).to_numpy())
         values = database.records[name].value_counts() if name else pd.Series(dtype="int64")
+        if question := next(
+            (a.question for a in self.session.analysis.schema.attributes if a.name == name), ""
+        ):
+            contexts = pd.DataFrame({"question": [question]})
+        else:
+            contexts = contexts.sort_values("mentions", ascending=False, kind="stable")
         tables = (
-            markup.table(contexts.sort_values("mentions", ascending=False, kind="stable"), "Contexts"),
+            markup.table(contexts, "Asked for" if question else "Contexts"),
             markup.table(values.rename_axis("value").reset_index(name="incidents"), "Values"),
         )
         show(self.detail, Markup('<div class="pair">{}{}</div>').format(*tables) if name else "")

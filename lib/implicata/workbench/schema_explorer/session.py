@@ -3,17 +3,20 @@
 import shlex
 import shutil
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import pandas as pd
+
 from implicata.base.errors import InputError
 from implicata.base.files import file_digest, naming_the_fix, replacing
 from implicata.base.tables import write_csv
 from implicata.schema.analysis import SchemaAnalysis
-from implicata.schema.attributes import name_fault
+from implicata.schema.asking.questions import question_fault
+from implicata.schema.attributes import Attribute, name_fault
 from implicata.schema.editing.corrections import UNREAD, Correction, write_corrections
 from implicata.schema.editing.pins import Pin
 from implicata.schema.exports.schema_file import save_schema
@@ -42,7 +45,26 @@ class Session:
             row if row.pins else replace(row, pins=" ".join(str(Pin.lost(name)) for name in row.columns))
             for row in self.corrections
         ]
-        self._adopt(self._with(rows).replace(schema="", **parameters))
+        questions = self._questions(self.analysis.unedited_schema.attributes)
+        self._adopt(self._with(rows).replace(schema="", columns=questions, **parameters))
+
+    def ask(self, name: str, question: str) -> None:
+        """Add a column that answers a question, or put another question to one that does."""
+        asked = Attribute(" ".join(name.split()), "", {}, question=" ".join(question.split()))
+        attributes = self.analysis.unedited_schema.attributes
+        earlier = {other.name: other for other in attributes if other.question}
+        taken = {other.name for other in self.analysis.schema.attributes}
+        cited = {row.attribute for row in self.corrections if row.subject == "attribute"}
+        if fault := question_fault(asked, taken - earlier.keys() | cited & earlier.keys()):
+            raise InputError(f"Nothing was changed: {fault}.")
+        questions = self._questions((earlier | {asked.name: asked}).values())
+        self._adopt(self.analysis.replace(columns=questions))
+
+    def _questions(self, attributes: Iterable[Attribute]) -> Path | str:
+        if not (rows := [(each.name, each.question, each.type) for each in attributes if each.question]):
+            return ""
+        write_csv(pd.DataFrame(rows, columns=["name", "question", "type"]), draft := self._draft(".csv"))
+        return draft
 
     def correct(self, correction: Correction) -> None:
         """Add a correction, unless it cannot be applied or would change nothing."""
@@ -71,7 +93,7 @@ class Session:
     def save(self, folder: Path, *, overwrite: bool = False) -> str:
         """Write what is on show, and give the command that makes it again. No file is replaced unasked."""
         analysis, draft = self.analysis, self._draft("")
-        source, given = analysis.source, analysis.parameters.changed() | {"previous": ""}
+        source, given = analysis.source, analysis.parameters.changed() | {"previous": "", "columns": ""}
         given |= {"schema": folder / "schema.json", "corrections": folder / "corrections.csv"}
         save_schema(analysis.schema, draft / "schema.json")
         write_corrections(self.corrections, draft / "corrections.csv")

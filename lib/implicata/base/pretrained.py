@@ -1,0 +1,121 @@
+"""Pretrained models: found by name or folder, run on the CPU, and never asked the same thing twice."""
+
+import importlib.util
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from implicata.base import cache as disk
+from implicata.base.errors import InputError
+from implicata.base.progress import progress
+
+FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
+LONGEST_INPUT = 512  # tokens
+TOKENS_PER_BATCH, PAIRS_PER_STORE = 1024, 256
+# A row for each token of a passage: its characters, and the log-odds against "no answer" that one begins
+# or ends there.
+SCORES = np.dtype([("start", "<u2"), ("end", "<u2"), ("opens", "<f2"), ("closes", "<f2")])
+Scores = NDArray[np.void]
+
+
+@cache
+def located(name: str) -> tuple[Path, str]:
+    """The model's folder and its revision. Only its first use needs the network."""
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+        raise InputError('Questions need PyTorch and transformers: in the clone, run pip install ".[ask]"')
+    if (folder := Path(name).expanduser()).is_dir():
+        stats = [
+            (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())
+        ]
+        return folder, disk.digest(stats)[:40]
+    from huggingface_hub import snapshot_download
+
+    for offline in (True, False):
+        try:
+            folder = Path(snapshot_download(name, allow_patterns=FILES, local_files_only=offline))
+        except Exception as error:  # the hub's client has errors of many families
+            cause = " ".join(str(error).split())[:120]
+        else:
+            if (folder / "model.safetensors").exists():
+                return folder, folder.name
+            cause = "it has no model.safetensors"
+    raise InputError(
+        f"The model {name!r} is no folder and cannot be downloaded ({cause}): check the name and the "
+        "network, or give a model's folder with -p answer_model"
+    )
+
+
+def answer_scores(name: str, pairs: Sequence[tuple[str, str]], *, label: str = "Reading") -> list[Scores]:
+    """For each question and passage, where in the passage an extractive model sees the answer."""
+    revision = located(name)[1]
+    keys = [disk.digest("answers", revision, *pair) for pair in pairs]
+    entries = disk.load(keys)
+    missing = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in entries}
+    fresh = zip(_read(name, missing), progress(missing, label), strict=True) if missing else iter(())
+    while done := {key: scores.tobytes() for (key, scores), _ in islice(fresh, PAIRS_PER_STORE)}:
+        disk.store(done)  # at once, so that a killed run resumes here
+        entries |= done
+    return [np.frombuffer(entries[key], SCORES) for key in keys]
+
+
+def _read(name: str, pairs: dict[str, tuple[str, str]]) -> Iterator[tuple[str, Scores]]:
+    import torch
+
+    tokenizer, model = _answerer(name)
+    longest = min(LONGEST_INPUT, tokenizer.model_max_length)
+    by_length = defaultdict(list)
+    for key, pair in pairs.items():
+        by_length[min(len(tokenizer(*pair, verbose=False)["input_ids"]), longest)].append(key)
+    # Inputs of one length need no padding. Lengths come in no order, so the time left can be told.
+    for length, keys in by_length.items():
+        size = max(TOKENS_PER_BATCH // length, 1) if length < longest else 1
+        for first in range(0, len(keys), size):
+            batch = keys[first : first + size]
+            inputs = tokenizer(
+                *map(list, zip(*(pairs[key] for key in batch), strict=True)),
+                truncation="only_second",
+                max_length=longest,
+                padding=True,
+                return_overflowing_tokens=True,
+                return_offsets_mapping=True,
+                return_tensors="pt",
+            )
+            offsets, owners = inputs.pop("offset_mapping").numpy(), inputs.pop("overflow_to_sample_mapping")
+            with torch.inference_mode():
+                output = model(**inputs)
+            logits = torch.stack([output.start_logits, output.end_logits], dim=-1).float().numpy()
+            rows = np.concatenate([offsets, logits - logits[:, :1]], axis=-1)
+            inside = np.array([[part == 1 for part in inputs.sequence_ids(at)] for at in range(len(rows))])
+            for at, key in enumerate(batch):
+                own = rows[inside & (owners.numpy() == at)[:, None]]
+                yield key, np.rec.fromarrays(list(own.T), dtype=SCORES)
+
+
+@cache
+def _answerer(name: str) -> tuple[Any, Any]:
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    folder = located(name)[0]
+    # bfloat16 is three times as fast on a processor that has it, and far slower on one that has not.
+    dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        model, loaded = transformers.AutoModelForQuestionAnswering.from_pretrained(
+            folder, dtype=dtype, output_loading_info=True
+        )
+    except Exception as error:
+        raise InputError(
+            f"The model {name!r} cannot be loaded ({' '.join(str(error).split())[:120]})"
+        ) from error
+    if loaded["missing_keys"]:
+        raise InputError(f"The model {name!r} has not been trained to answer questions: give one that has")
+    return tokenizer, model.eval()
