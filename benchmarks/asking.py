@@ -25,10 +25,10 @@ from implicata.schema import scoring
 from implicata.schema.analysis import SchemaAnalysis
 from implicata.schema.asking import ranking, teaching
 from implicata.schema.asking.choice import Choices
-from implicata.schema.asking.options import Options
+from implicata.schema.asking.options import FEW, SCALE, USUAL_HIGH, Options
 
 REVIEWED, MENDED = 30, 10
-STIFFNESS, SAY_OF_A_CORPUS = 10.0, 1000.0
+STIFFNESS, SAY_OF_A_CORPUS = 10.0, 500.0
 # Questions that no report of a corpus answers. Without them, nothing teaches that a column may be empty.
 UNANSWERED = {
     "acquisitions": "What adverse effect did the patient have?",
@@ -101,6 +101,16 @@ def f1(judged: pd.DataFrame) -> float:
     return scoring.rates(judged["right"].sum(), judged["value"].count(), judged["stated"].sum())["f1"]
 
 
+def alone(options: Options, more: pd.DataFrame | None) -> tuple[Options, pd.DataFrame | None]:
+    """The features that each incident would have as the only one of its corpus."""
+    blank = options.blank.assign(blank_alone=1.0)
+    if "blank_high" in blank:
+        blank["blank_high"] = ((blank["blank_best"] + FEW * USUAL_HIGH / SCALE) / (1 + FEW)).clip(0)
+    if more is not None:
+        more = more.assign(**dict.fromkeys(["clarity", *more.filter(like="usual_")], 0.0))
+    return replace(options, blank=blank), more
+
+
 def fit(corpora: list[Corpus], mode: str) -> list[dict[str, float]]:
     rounds: list[dict[str, float]] = []
     for _ in range(2):
@@ -110,13 +120,15 @@ def fit(corpora: list[Corpus], mode: str) -> list[dict[str, float]]:
             first = {name: ranking.chances(each, rounds[0]) for name, each in columns.items() if rounds}
             more = ranking.surroundings(columns, first) if rounds else {}
             for name, options in columns.items():
-                (table, names), right = ranking.choices(options, more.get(name)), corpus.right(name, options)
-                kept = np.isin(table.group, table.group[right])
-                features.append(table.rows(kept).features[:, : len(names)])
-                groups.append(table.group[kept] + offset)
-                rights.append(right[kept])
-                says.append(np.full(kept.sum(), SAY_OF_A_CORPUS / len(columns) / len(set(groups[-1]))))
-                offset += len(options.blank)
+                right = corpus.right(name, options)
+                for version in ((options, more.get(name)), alone(options, more.get(name))):
+                    table, names = ranking.choices(*version)
+                    kept = np.isin(table.group, table.group[right])
+                    features.append(table.rows(kept).features[:, : len(names)])
+                    groups.append(table.group[kept] + offset)
+                    rights.append(right[kept])
+                    says.append(np.full(kept.sum(), SAY_OF_A_CORPUS / len(columns) / len(set(groups[-1]))))
+                    offset += len(options.blank)
         table = Choices(sparse.vstack(features, format="csr"), np.concatenate(groups))
         start, stiffness = np.zeros(len(names)), np.full(len(names), STIFFNESS)
         weights = table.fit(np.concatenate(rights), start, stiffness, np.concatenate(says))

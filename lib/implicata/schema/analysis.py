@@ -75,6 +75,10 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
         return file, with_kept_pins(self._written, file)
 
     @stage
+    def _questions(self) -> tuple[Attribute, ...]:
+        return read_questions(self.parameters.columns) if self.parameters.columns else ()
+
+    @stage
     def _earlier(self) -> EarlierRun:
         return EarlierRun(self.parameters.previous, self.corpus)
 
@@ -107,9 +111,10 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
             if not namesakes and self.cites_positions:
                 namesakes = set(map(earlier.lasting_id, self.uncorrected.found_incidents["incident_id"]))
             found = with_kept_names(found, namesakes, ids)
-        rows = earlier.recalled(
-            self._written, self._kept[1], pins=not self.saved_schema, own_ids=set(found["incident_id"])
-        )
+        # These names are fixed by a file, whatever they meant in the last run.
+        fixed = (*self._questions, *(self.saved_schema.attributes if self.saved_schema else ()))
+        own_names, own_ids = {attribute.name for attribute in fixed}, set(found["incident_id"])
+        rows = earlier.recalled(self._written, self._kept[1], own_names=own_names, own_ids=own_ids)
         return regroup(found, self.tokens, rows, ids)
 
     @settled
@@ -261,8 +266,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
     @stage
     def asked(self) -> tuple[Attribute, ...]:
         """The attributes that the parameter `columns` asks for."""
-        questions = read_questions(self.parameters.columns) if self.parameters.columns else ()
-        return tuple(self.asker.typed(question) for question in questions)
+        return tuple(self.asker.typed(question) for question in self._questions)
 
     @stage
     def _filling_ballots(self) -> dict[str, votes.Ballot]:

@@ -92,10 +92,15 @@ def test_a_saved_schema_asks_again_and_nothing_is_read_twice(recalls, tmp_path, 
     assert again.records.equals(recalls.records)
 
 
-def test_a_learned_column_makes_way_for_an_asked_one_of_its_name(recalls, table):
+def test_a_learned_column_makes_way_for_an_asked_one_of_its_name(recalls, table, tmp_path):
     name = recalls.learned_schema.attributes[0].name
     asked = recalls.replace(columns=table([(name, "What is the danger?", "")], HEADER))
     assert list(asked.records)[1:3] == [name, f"{name}_2"]
+    found = recalls.replace(columns="")
+    write_sqlite(found.database, tmp_path / "records.sqlite")
+    save_schema(found.schema, tmp_path / "schema.json")
+    corrected = asked.continued(tmp_path).replace(corrections=table([("set", "recall-01", name, "Steam")]))
+    assert corrected.parameters.previous and corrected.records[name][0] == "Steam"
 
 
 def test_the_review_lists_doubtful_blanks(recalls):

@@ -18,6 +18,7 @@ BEST_SPANS, BEST_PHRASES = 10, 14  # of one passage
 EDGES = 12  # the likeliest first and last words, of which its best spans are made
 UNREAD = -30.0  # the log-odds of a word that the model did not see
 FEW = 5  # incidents: a figure of a whole column is drawn towards the usual one, as if by this many more
+HANDFUL = 15  # incidents
 USUAL_HIGH = 8.0  # the log-odds of a question's surest answers
 SCALE = 5.0  # of the model's log-odds, to bring them near the other features
 
@@ -147,6 +148,8 @@ def gather(spans: Spans, kind: str, question: str = "", answers: Answers | None 
     }
     words = np.bincount(spans.incident_of, minlength=len(spans.incidents))
     blank = pd.DataFrame({"blank": 1.0, "blank_size": np.log1p(words) - 4})
+    # In a handful of reports, no option can gain from being like the column's other values.
+    blank["blank_alone"] = HANDFUL / (len(blank) - 1 + HANDFUL)
     if answers is not None:
         best = pd.Series(answers.best_odds).groupby(answers.best[:, 0] * size + answers.best[:, 1]).max()
         odds = np.fmax(answers.odds(places), best.reindex(first * size + last).to_numpy())

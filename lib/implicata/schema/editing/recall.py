@@ -116,12 +116,12 @@ class EarlierRun:
         return {self.lasting_id(name) for name in similar.unique()}
 
     def recalled(
-        self, written: Corrections, kept: Corrections, *, pins: bool, own_ids: set[str]
+        self, written: Corrections, kept: Corrections, *, own_names: set[str], own_ids: set[str]
     ) -> Corrections:
-        """Complete the rows that no run has completed yet. `own_ids` are incidents that the user named."""
+        """Complete the rows that no run has completed yet. The user's own names and ids stay as they are."""
         rows = kept
         if any(row.columns and not (row.pins or row.reason) for row in kept) and len(self._reports):
-            rows = self._as_seen(kept, pins=pins)
+            rows = self._as_seen(kept, own_names)
         if not self._corpus.ids.positions:
             return rows
         pairs = (
@@ -151,7 +151,7 @@ class EarlierRun:
                 )
         return replace(row, **ids)
 
-    def _as_seen(self, corrections: Corrections, *, pins: bool) -> Corrections:
+    def _as_seen(self, corrections: Corrections, own_names: set[str]) -> Corrections:
         schema = load_schema(Path(self._file).with_name("schema.json"))
         cells = read_sqlite(self._file, ["cells"])["cells"]
         best = cells[cells["rank"] == 1].set_index(["incident_id", "attribute"])["value"].to_dict()
@@ -168,7 +168,6 @@ class EarlierRun:
             if row.action == "confirm" and not row.value and there.pins and cell not in touched:
                 row = replace(row, value=best.get(cell, ""))
             touched.add(cell)
-            rows.append(
-                replace(row, pins=there.pins) if (pins or row.attribute in renamed) and not row.pins else row
-            )
+            is_fixed = not own_names.difference(renamed).isdisjoint(row.columns)
+            rows.append(row if row.pins or is_fixed else replace(row, pins=there.pins))
         return tuple(rows)

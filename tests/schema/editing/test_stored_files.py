@@ -1,6 +1,7 @@
-"""Files that the first release wrote or took, with the tables that it made of them. They are frozen."""
+"""Files that users have stored, with the tables that the first release made of them. They are frozen."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,10 +10,12 @@ import pytest
 import implicata
 from implicata.base.files import shipped
 
+FORMATS = Path(__file__).parents[1] / "formats"
+
 
 @pytest.fixture
 def stored(tmp_path):
-    return Path(shutil.copytree(Path(__file__).parents[1] / "formats/release-1", tmp_path / "stored"))
+    return Path(shutil.copytree(FORMATS / "release-1", tmp_path / "stored"))
 
 
 def run(stored, schema="schema.json", corrections="corrections.csv", **more):
@@ -97,3 +100,21 @@ def test_without_their_schema_they_meet_the_columns_that_the_rows_gave_in_their_
     assert analysis.correction_outcomes["applied"].all()
     cleared = analysis.records.set_index("incident_id").loc[analysis.corpus.ids.find("row-001")]
     assert list(cleared.index) == list(seen)[1:] and cleared.isna().all()
+
+
+def test_frozen_pins_find_columns_that_have_other_names_and_contexts_in_a_changed_input(stored):
+    shutil.copytree(FORMATS / "pins-1", stored, dirs_exist_ok=True)
+    schema = implicata.schema.load_schema(stored / "unedited.json")
+    relearned = (
+        replace(a, name=f"x_{a.name}", contexts=a.contexts | {"new": 0.5}) for a in schema.attributes
+    )
+    implicata.schema.save_schema(replace(schema, attributes=tuple(relearned)), stored / "other.json")
+    texts = released(stored, "records.csv")[0]
+    add_on_top(stored)
+    analysis = run(stored, "other.json")
+    assert [row.attribute_now for row in analysis.corrections] == [
+        "x_people_killed",
+        "x_operator",
+        "crash_site",
+    ]
+    assert by_report(analysis, texts)[0]["x_people_killed"] == "64"
