@@ -58,7 +58,7 @@ def test_explore_correct_and_save(lab, tab):
 
     enter("value", "#NAME?")
     press("Set")
-    expect(explorer.get_by_role("alert")).to_contain_text("error of a formula")
+    expect(explorer.get_by_role("alert").filter(has_text="#NAME?")).to_contain_text("error of a formula")
     press("Confirm")
     expect(evidence).to_contain_text("(confirmed")
     press("Clear")
@@ -75,7 +75,7 @@ def test_explore_correct_and_save(lab, tab):
     assert len((saved.parent / "corrections.csv").read_text(encoding="utf-8").splitlines()) == 1 + 2
     press("Drop")
     expect(attributes).not_to_contain_text("img")
-    expect(summary).to_contain_text("applied: 3 of 3")
+    expect(summary).to_contain_text("its column is dropped by row 4")
     press("Save")
     expect(explorer.get_by_role("alert")).to_contain_text("Nothing was saved")
     assert saved.read_text(encoding="utf-8") == first_save

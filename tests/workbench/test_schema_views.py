@@ -63,6 +63,13 @@ def test_a_second_click_makes_no_second_edit_and_undo_takes_back_one(explorer, f
     assert explorer.undo.disabled
 
 
+def test_an_empty_cell_can_be_said_to_be_rightly_empty(explorer):
+    explorer.cells.menu.widget.value = "=1+1"
+    explorer.cells.clear.click()
+    explorer.cells.clear.click()
+    assert [(row.action, row.incident_now) for row in explorer.analysis.corrections] == [("clear", "=1+1")]
+
+
 def test_undo_works_on_what_was_saved_and_loaded_again(explorer, fires, tmp_path):
     explorer.attributes.drop.click()
     explorer.save.click()

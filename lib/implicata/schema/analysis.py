@@ -316,9 +316,11 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
 
     @stage
     def _corrected(self) -> tuple[Taught, CorrectedCells, str]:
-        rows, schema, reviews = self._edited_columns.corrections, self.schema, None
-        # A `confirm` without a value becomes an example once it has one.
-        while reviews != (reviews := reviews_in(rows, schema) if self.parameters.teach else {}):
+        rows, schema = self._edited_columns.corrections, self.schema
+        # A `confirm` without a value means what the earlier runs' rows taught, and then is an example itself.
+        seen = tuple(row for row, kept in zip(rows, self._kept[1], strict=True) if kept.pins)
+        examples, reviews = seen if any(r.action == "confirm" and not r.value for r in rows) else rows, None
+        while reviews != (reviews := reviews_in(examples, schema) if self.parameters.teach else {}):
             taught = teach(schema, *self._filled, self.asker, reviews)
             corrected = correct_cells(
                 taught.cells,
@@ -329,7 +331,7 @@ class SchemaAnalysis(TextAnalysis[SchemaParameters]):
                 learned=taught.moved,
             )
             pairs = zip(rows, corrected.corrections, strict=True)
-            rows = tuple(replace(row, value=done.value) for row, done in pairs)
+            rows = examples = tuple(replace(row, value=done.value) for row, done in pairs)
         return taught, corrected, keep_pins(self._written, corrected.corrections, self._kept[0])
 
     @property

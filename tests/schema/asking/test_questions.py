@@ -152,3 +152,26 @@ def test_the_explorer_takes_a_question_and_keeps_it_through_sampling_and_saving(
     assert list(shown)[1] == "danger" and "frostbite" in shown["danger"].tolist()
     files = {"schema": tmp_path / "schema.json", "corrections": tmp_path / "corrections.csv"}
     assert implicata.discover_schema(recalls.source, **files).records.equals(shown)
+
+
+def test_a_correction_follows_its_question_or_its_name_and_is_refused_without_either(recalls, table):
+    corrected = recalls.replace(corrections=table([("set", "recall-01", "hazard", "steam")]))
+    assert corrected.records["hazard"][0] == "steam"
+    for name, question in (("Hazard", "What is the danger?"), ("hazard", "What product is being recalled?")):
+        changed = corrected.replace(columns=table([(name, question, "")], HEADER))
+        assert changed.records[name][0] == "steam" and changed.attributes["type"].eq("text").sum() == 1
+    unasked = corrected.replace(columns="")
+    assert "hazard" not in unasked.records and "not in this run" in unasked.corrections[0].reason
+
+
+def test_the_explorer_rewords_a_renamed_question_and_gives_no_used_name_to_another(recalls, tmp_path):
+    explorer = SchemaExplorer(recalls, tmp_path)
+    explorer.attributes.new_name.value = "firm"
+    explorer.attributes.rename.click()
+    explorer.question.value = "Who made it?"
+    for name, message in (("company", "for another column"), ("firm", "")):
+        explorer.asked.value = name
+        explorer.ask.click()
+        assert message in explorer.edit_status.message.value
+    first = explorer.analysis.schema.attributes[0]
+    assert (first.name, first.question) == ("firm", "Who made it?")

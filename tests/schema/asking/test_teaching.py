@@ -96,3 +96,37 @@ def test_the_fit_recovers_planted_weights():
     noisy = (table.features @ planted + generator.gumbel(size=12_000)).reshape(-1, 4)
     right = (noisy == noisy.max(axis=1, keepdims=True)).ravel()
     assert table.fit(right, np.zeros(3), np.ones(3)) == pytest.approx(planted, abs=0.1)
+
+
+@pytest.mark.parametrize("count", [2, 6])
+def test_values_in_the_users_own_words_do_not_empty_an_asked_column(recalls, table, count):
+    rows = [("set", f"recall-{n:02}", "product", "some goods") for n in range(1, count + 1)]
+    corrected = recalls.replace(corrections=table([*rows, ("clear", "recall-03", "hazard", "")]))
+    assert corrected.records["product"].count() >= recalls.records["product"].count() - 1
+    assert corrected.records["hazard"].count() >= recalls.records["hazard"].count() - 2
+
+
+def test_a_confirm_without_a_value_means_what_was_there_before_the_rows_beside_it_taught(voyages, table):
+    rows = [*setting("crew", lambda n: n + 2, 8), ("confirm", "v20", "crew", "")]
+    assert voyages.replace(corrections=table(rows)).records["crew"][20] == voyages.records["crew"][20]
+
+
+def test_a_value_of_another_type_is_refused_in_a_column_of_examples(voyages, table):
+    rows = [
+        *setting("hands", lambda n: n + 2, 6),
+        ("set", "v07", "hands", "-4"),
+        ("confirm", "v08", "hands", "owner"),
+    ]
+    taught = voyages.replace(corrections=table(rows))
+    assert taught.correction_outcomes["applied"].tolist() == [True] * 6 + [False] * 2
+    assert taught.attributes["type"][0] == "count"
+
+
+@pytest.mark.parametrize("renames", [["ab"], ["ac", "ca"]])
+def test_new_columns_that_are_renamed_come_out_the_same_in_the_next_run(voyages, table, renames):
+    rows = [("set", "v01", "a", "x"), ("set", "v02", "b", "y"), *(("rename", "", *pair) for pair in renames)]
+    first = voyages.replace(corrections=table(rows))
+    assert first.correction_outcomes["applied"].all()
+    assert implicata.discover_schema(voyages.source, **first.parameters.changed()).records.equals(
+        first.records
+    )

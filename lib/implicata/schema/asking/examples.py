@@ -7,9 +7,10 @@ import pandas as pd
 
 from implicata.schema.asking.options import Options
 from implicata.schema.asking.ranking import Lesson
+from implicata.schema.asking.spans import Spans
 from implicata.schema.attributes import NUMERIC, Schema
-from implicata.schema.editing.corrections import Corrections, Refusal
-from implicata.schema.editing.typed_values import Expected, read_typed
+from implicata.schema.editing.corrections import Correction, Corrections, Refusal
+from implicata.schema.editing.typed_values import Expected, find_words, read_typed
 from implicata.schema.model.sampler import Integers
 from implicata.schema.scoring import is_right
 from implicata.schema.values.lexicon import TEXT
@@ -36,16 +37,18 @@ def reviews_in(corrections: Corrections, schema: Schema) -> Reviews:
 
 
 def example_type(name: str, corrections: Corrections, values: pd.DataFrame) -> str:
-    """The type of a column that has only examples: one that all have, and that the reports give most."""
-    examples = [row for row in corrections if row.action == "set" and row.attribute == name]
+    """The type of a column that has only examples: the one that the reports give most of them, or text."""
+    examples = [row for row in corrections if (row.action, row.attribute, row.reason) == ("set", name, "")]
     own = values[values["incident_id"].isin([row.incident_now for row in examples])]
     stated = set(own[["incident_id", "type", "value"]].itertuples(index=False, name=None))
-    for kind in (*NUMERIC, "date", "time"):
+
+    def is_stated(row: Correction, kind: str) -> bool:
         with suppress(Refusal):
-            typed = [(r.incident_now, kind, read_typed(r.value, Expected(kind))["value"]) for r in examples]
-            if 2 * sum(each in stated for each in typed) > len(typed):
-                return kind
-    return TEXT
+            return (row.incident_now, kind, read_typed(row.value, Expected(kind))["value"]) in stated
+        return False
+
+    kinds = (*NUMERIC, "date", "time")
+    return next((k for k in kinds if 2 * sum(is_stated(row, k) for row in examples) > len(examples)), TEXT)
 
 
 def lesson_from(options: Options, reviewed: dict[str, str], incidents: pd.Index) -> Lesson:
@@ -60,11 +63,17 @@ def lesson_from(options: Options, reviewed: dict[str, str], incidents: pd.Index)
     return Lesson(right, answers.notna().to_numpy(float))
 
 
-def completed(lesson: Lesson, options: Options) -> Lesson:
-    """Where none of a reviewed cell's options is right, the best that its column can do is a blank."""
-    size = len(options.table)
-    hits = np.bincount(options.incident, lesson.right[:size], len(options.blank))
-    return lesson._replace(right=np.append(lesson.right[:size], (lesson.say == 1) & (hits == 0)))
+def out_of_reach(lesson: Lesson, options: Options, reviewed: dict[str, str], spans: Spans) -> Lesson:
+    """Where the reports hold the right words but no option has them, the best that can be done is a blank."""
+    size, right = len(options.table), lesson.right.copy()
+    missed = spans.incidents[
+        (lesson.say == 1) & (np.bincount(options.incident, right[:size], len(lesson.say)) == 0)
+    ]
+    reports = spans.reports[spans.reports["incident_id"].isin(missed)]
+    for incident, text in reports[["incident_id", "text"]].to_numpy().tolist():
+        if find_words(reviewed[incident], [{"doc_id": "", "text": text}], TEXT):
+            right[size + spans.incidents.get_loc(incident)] = True
+    return lesson._replace(right=right)
 
 
 def presuming(lesson: Lesson, picks: Integers, *, mends_only: float, skips_blanks: float) -> Lesson:

@@ -48,13 +48,14 @@ def question_fault(asked: Attribute, others: Iterable[str]) -> str:
 
 
 def with_asked(schema: Schema, asked: Iterable[Attribute]) -> Schema:
-    """They come first. Each replaces an earlier question of its name; a learned column makes way for it."""
+    """They come first. Each replaces an earlier one of its name or question, and a learned one makes way."""
     first = {attribute.name.casefold(): attribute for attribute in asked}
     taken = {*first, *(attribute.name.casefold() for attribute in schema.attributes)}
+    questions = {attribute.question for attribute in first.values()}
     rest = (
         replace(other, name=unused(other.name.casefold(), taken)) if other.name.casefold() in first else other
         for other in schema.attributes
-        if not (other.is_users and other.name.casefold() in first)
+        if not (other.is_users and (other.name.casefold() in first or other.question in questions))
     )
     return replace(schema, attributes=(*first.values(), *rest)) if first else schema
 

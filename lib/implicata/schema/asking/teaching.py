@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.asking.chosen import FILLS, chosen_cells, doubtful_blanks, usual_blanks
-from implicata.schema.asking.examples import Reviews, completed, lesson_from, presuming
+from implicata.schema.asking.examples import Reviews, lesson_from, out_of_reach, presuming
 from implicata.schema.asking.options import Options
 from implicata.schema.asking.questions import Asker
 from implicata.schema.asking.ranking import Lesson, Weights, rank, shipped_weights
+from implicata.schema.asking.spans import Spans
 from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.model.sampler import Floats, Integers
 
-FEWEST_REVIEWS = 5  # from which a discovered column learns, and any column's accuracy is told
+FEWEST_REVIEWS = 5  # from which a column learns, and its accuracy is told
 FEWEST_EXAMPLES = 3  # that the reports hold, from which a column that has nothing else is filled
 USUAL_AGREEMENT = 0.4  # a user who agrees with fewer of the cells is passing over right ones
 UNFOUND = 0.003  # the first chance of a mention that a discovered column did not take
@@ -36,6 +37,10 @@ class _Pupil(NamedTuple):
     weights: Weights
     lesson: Lesson | None
 
+    @property
+    def has_only_examples(self) -> bool:
+        return self.attribute.is_users and not self.attribute.question
+
     def picks(self, chances: Floats) -> Integers:
         """For each incident, the row of its best option, or else of its blank."""
         best, confidence = self.options.best(chances)
@@ -53,27 +58,30 @@ def teach(
     spans = asker.spans
     pupils = [p for a in schema.attributes if (p := _pupil(a, cells, asker, reviews.get(a.name, {})))]
     untaught = _ranked(pupils, {})
-    lessons = _lessons(pupils, untaught, reviews)
+    lessons = _lessons(pupils, untaught, reviews, spans)
     taught = _ranked(pupils, lessons) if lessons else untaught
     parts, blanks, accuracy, moved = [], [], [], {name: list[str]() for name in untaught}
     for pupil in pupils:
         name, options = pupil.attribute.name, pupil.options
-        before, after = (pupil.hits(chances[name]) for chances in (untaught, taught))
-        # A gain within one standard error of nothing may be luck.
-        learns = pupil.attribute.is_users or after.sum() - before.sum() > np.sqrt((after != before).sum())
+        before, after = pupil.hits(untaught[name]), pupil.hits(taught[name])
+        # Within one standard error, an asked column has the benefit of the doubt, and no other.
+        luck = np.sqrt((after != before).sum())
+        bar = -luck - 0.5 if pupil.attribute.question else luck
+        learns = pupil.has_only_examples or (name in lessons and after.sum() - before.sum() > bar)
         if len(after) >= FEWEST_REVIEWS:
             accuracy.append((name, len(after), before.sum(), (after if learns else before).sum(), learns))
-        if not learns:
+        if not (learns or pupil.attribute.is_users):
             continue
+        chances = (taught if learns else untaught)[name]
         changes = np.ones(len(spans.incidents), bool)
         if not pupil.attribute.is_users:
             values = np.append(options.value, np.full(len(changes), -1))
-            changes = values[pupil.picks(taught[name])] != values[pupil.picks(untaught[name])]
+            changes = values[pupil.picks(chances)] != values[pupil.picks(untaught[name])]
             changes &= lessons[name].say < 1
             moved[name] = spans.incidents[changes].tolist()
             evidence, cells = (_without(table, name, moved[name]) for table in (evidence, cells))
-        parts.append(chosen_cells(pupil.attribute, options, taught[name], spans, among=changes))
-        blanks.append(doubtful_blanks(name, options, taught[name], spans))
+        parts.append(chosen_cells(pupil.attribute, options, chances, spans, among=changes))
+        blanks.append(doubtful_blanks(name, options, chances, spans))
     evidence = pd.concat([evidence, *(part[0] for part in parts)], ignore_index=True)
     cells = pd.concat([cells, *(part[1] for part in parts)], ignore_index=True)
     plain = [a for a in schema.attributes if not (a.is_users or moved.get(a.name))]
@@ -89,7 +97,12 @@ def _pupil(
     options, incidents = asker.options(attribute.type, attribute.question), asker.spans.incidents
     lesson = lesson_from(options, reviewed, incidents) if reviewed else None
     if attribute.question:
-        return _Pupil(attribute, options, shipped_weights()["asked"], lesson)
+        return _Pupil(
+            attribute,
+            options,
+            shipped_weights()["asked"],
+            lesson if len(reviewed) >= FEWEST_REVIEWS else None,
+        )
     if not attribute.is_users:
         found = _with_found(options, cells[cells["attribute"] == attribute.name], incidents)
         return _Pupil(attribute, found, [{"found": 1.0}] * 2, lesson)
@@ -111,12 +124,18 @@ def _ranked(pupils: Sequence[_Pupil], lessons: Mapping[str, Lesson]) -> dict[str
     return {name: chances for each in ranks for name, chances in each.items()}
 
 
-def _lessons(pupils: Sequence[_Pupil], untaught: Mapping[str, Floats], reviews: Reviews) -> dict[str, Lesson]:
-    seen = [p for p in pupils if p.lesson and (p.attribute.question or p.attribute.contexts)]
+def _lessons(
+    pupils: Sequence[_Pupil], untaught: Mapping[str, Floats], reviews: Reviews, spans: Spans
+) -> dict[str, Lesson]:
+    seen = [p for p in pupils if p.lesson and not p.has_only_examples]
     agreed = np.concatenate([p.hits(untaught[p.attribute.name]) for p in seen]).mean() if seen else 1.0
     mends_only = max(0.0, 1 - agreed / USUAL_AGREEMENT)
     skips_blanks = 1 / (1 + sum(value == "" for column in reviews.values() for value in column.values()))
-    lessons = {p.attribute.name: completed(p.lesson, p.options) for p in pupils if p.lesson}
+    lessons = {
+        p.attribute.name: out_of_reach(p.lesson, p.options, reviews[p.attribute.name], spans)
+        for p in pupils
+        if p.lesson
+    }
     for name, picks in ((p.attribute.name, p.picks(untaught[p.attribute.name])) for p in seen):
         lessons[name] = presuming(lessons[name], picks, mends_only=mends_only, skips_blanks=skips_blanks)
     return lessons

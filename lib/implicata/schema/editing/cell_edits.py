@@ -147,7 +147,11 @@ def _edited(
     kin = FAMILIES[expected.kind]
     mention = find_value(value, sorted(stated, key=lambda row: FAMILIES[row["type"]] != kin))
     # What a column that learns once showed, it need not show again: the reports' word is enough.
-    if chosen is None and edit.action != "set" and not (learns and mention and edit.action == "confirm"):
+    if (
+        chosen is None
+        and edit.action != "set"
+        and not (learns and typed and mention and edit.action == "confirm")
+    ):
         if not stack and edit.action == "clear":
             return []
         now = f"it holds {_best(stack)!r}" if stack else "it is empty"

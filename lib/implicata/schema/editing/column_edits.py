@@ -11,7 +11,7 @@ import pandas as pd
 
 from implicata.schema.attributes import Attribute, Schema, name_fault
 from implicata.schema.editing.corrections import Correction, Corrections, Refusal
-from implicata.schema.editing.pins import USERS, Column, Pinboard, pin_for
+from implicata.schema.editing.pins import ASKED, EXAMPLES, Column, Pinboard, pin_for
 from implicata.text.readers.header import unused
 
 SLIP = 0.8  # how like a name a mistyped one is
@@ -145,9 +145,11 @@ class _Table:
     def is_new(self, edit: Correction, corrections: Corrections) -> bool:
         """Whether a cell is of a column to be made. One row with nearly a column's name is a slip."""
         name = edit.attribute
+        if any(r.action == "rename" and r.value == name and r.attribute in self._names for r in corrections):
+            return False
         if pin := pin_for(name, edit.pins):
-            return pin.family == USERS and not self._is_users(name)
-        if name in self._names or any(row.action == "rename" and row.value == name for row in corrections):
+            return pin.family == EXAMPLES and not self._is_users(name)
+        if name in self._names:
             return False
         rows = [row for row in corrections if row.attribute == name and row.subject == "cell"]
         slip = len(rows) == 1 and difflib.get_close_matches(name, self._names, n=1, cutoff=SLIP)
@@ -161,7 +163,7 @@ class _Table:
         self._all.append(column)
 
     def find(self, name: str, pins: str) -> Column:
-        if (pin := pin_for(name, pins)) is None or (pin.family == USERS and self._is_users(name)):
+        if (pin := pin_for(name, pins)) is None or (pin.family in (ASKED, EXAMPLES) and self._is_users(name)):
             return self.named(name)
         if (column := self._board.find(pin, self._all)) is None:
             other = ", and the one of that name is another" if name in self._names else ""
@@ -176,7 +178,7 @@ class _Table:
         pins = []
         for name, column in zip(edit.columns, columns, strict=False):
             pin = pin_for(name, edit.pins) or self._board.pin(column, name, self.live)
-            known = column.version in pin.versions or pin.family == USERS
+            known = column.version in pin.versions or pin.family == EXAMPLES
             pins.append(str(pin if known else pin._replace(versions=f"{pin.versions}+{column.version}")))
         return replace(edit, pins=" ".join(pins))
 

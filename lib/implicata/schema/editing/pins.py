@@ -22,7 +22,7 @@ from implicata.text.ids import text_key
 MARKS, FEWEST_MARKS, CONTEXTS = 32, 3, 5
 SHORT, REPORT, VALUE = 4, 6, 2  # the lengths of hashes
 EXACT = 2.0  # the likeness of a column that has the very contexts of the pinned one
-USERS = "yours"  # the family of a column that the user has named and made, and that its name finds
+ASKED, EXAMPLES = "asked", "examples"  # the families of the user's own columns, which go by their names
 LIKE = 0.6  # the least likeness of a column that is the same
 
 
@@ -71,7 +71,8 @@ class Column:
 
     @cached_property
     def version(self) -> str:
-        return _hashed("|".join([self.family, *sorted(self.attribute.contexts)]), 2 * SHORT)
+        contexts = "|".join([self.family, *sorted(self.attribute.contexts)])
+        return _hashed(self.attribute.question or contexts, 2 * SHORT)
 
     @cached_property
     def contexts(self) -> list[str]:
@@ -94,7 +95,7 @@ class Pinboard:
 
     def pin(self, column: Column, name: str, neighbours: Iterable[Column]) -> Pin:
         if column.attribute.is_users:
-            return Pin(_hashed(name), USERS)
+            return Pin(_hashed(name), ASKED if column.attribute.question else EXAMPLES, column.version)
         filled = ((key, column.values[i][0]) for i, key in self._report_of.items() if i in column.values)
         marks = "".join(key + _hashed(value, VALUE) for key, value in islice(filled, MARKS))
         contexts, share = "".join(column.contexts[:CONTEXTS]), float(f"{self._share(column):.3g}")
@@ -115,6 +116,8 @@ class Pinboard:
         return len(column.values) / len(self._report_of)
 
     def _likeness(self, pin: Pin, column: Column) -> float:
+        if column.attribute.question and pin.family == ASKED:  # the same question under another name
+            return EXACT * (column.version in pin.versions)
         if column.family != pin.family or column.attribute.is_users:
             return 0.0
         if column.version in pin.versions:

@@ -147,6 +147,8 @@ class CellPanel(widgets.HBox):
         )
         self.clear = button("Clear", "The cell should be empty", status, lambda: self._edit("clear", ""))
         self.detail, self._best, self._listed = html(), "", ""
+        self._ordered: object = None
+        self._order: list[str] = []
         chooser = widgets.VBox([self.search, self.menu.widget], layout={"flex": "0 0 auto"})
         edits = row([self.typed, self.set], [self.confirm, self.clear])
         super().__init__([chooser, widgets.VBox([edits, self.detail], layout=DETAIL)])
@@ -158,9 +160,13 @@ class CellPanel(widgets.HBox):
             table[(table["attribute"] == name) & (table["rank"] == 1)]
             for table in (analysis.found_cells, analysis.cells)
         )
-        # In the order from before any correction, so that the user keeps their place in the list.
-        order = found.sort_values("confidence", kind="stable")["incident_id"].tolist()
-        labels = {i: f"empty  ({i})" for i in [*order, *analysis.records["incident_id"]] if name}
+        # The order holds while the column is reviewed, so that the user keeps their place in the list.
+        if (key := (name, analysis.unedited_schema)) != self._ordered:
+            self._ordered, self._order = (
+                key,
+                found.sort_values("confidence", kind="stable")["incident_id"].tolist(),
+            )
+        labels = {i: f"empty  ({i})" for i in [*self._order, *analysis.records["incident_id"]] if name}
         for incident, value, confidence in cells[["incident_id", "value", "confidence"]].to_numpy():
             labels[incident] = f"{confidence:.2f}  {value}  ({incident})"
         wanted = self.search.value.casefold()
@@ -180,7 +186,11 @@ class CellPanel(widgets.HBox):
             for table in (database.cells, database.evidence)
         )
         self._best = self.typed.value = cells["value"].iloc[0] if len(cells) else ""
-        self.set.disabled, self.confirm.disabled, self.clear.disabled = not incident, cells.empty, cells.empty
+        self.set.disabled, self.clear.disabled, self.confirm.disabled = (
+            not incident,
+            not incident,
+            cells.empty,
+        )
         reports = database.reports[database.reports["incident_id"] == incident]
         citation = citations(database._replace(sources=database.sources.loc[reports.index]))
         parts = [Markup("<p><b>{}</b> of {}</p>").format(name, incident)] if incident else []

@@ -52,12 +52,18 @@ class Session:
         """Add a column that answers a question, or put another question to one that does."""
         asked = Attribute(" ".join(name.split()), "", {}, question=" ".join(question.split()))
         attributes = self.analysis.unedited_schema.attributes
-        earlier = {other.name: other for other in attributes if other.question}
-        taken = {other.name for other in self.analysis.schema.attributes}
-        cited = {row.attribute for row in self.corrections if row.subject == "attribute"}
-        if fault := question_fault(asked, taken - earlier.keys() | cited & earlier.keys()):
+        earlier = {each.question: each for each in attributes if each.question}
+        now = {each.name: each.question for each in self.analysis.schema.attributes}
+        old = earlier.get(now.get(asked.name, ""))  # under the name that it had before any renaming
+        used = {name for row in self.corrections for name in row.columns}
+        if fault := question_fault(asked, () if old else now):
             raise InputError(f"Nothing was changed: {fault}.")
-        questions = self._questions((earlier | {asked.name: asked}).values())
+        if not old and asked.name in used:
+            raise InputError(f"Nothing was changed: your corrections use {asked.name!r} for another column.")
+        if asked.question in earlier and earlier[asked.question] != old:
+            raise InputError(f"Nothing was changed: {earlier[asked.question].name!r} has that question.")
+        asked = replace(asked, name=old.name) if old else asked
+        questions = self._questions(({each.name: each for each in attributes} | {asked.name: asked}).values())
         self._adopt(self.analysis.replace(columns=questions))
 
     def _questions(self, attributes: Iterable[Attribute]) -> Path | str:
@@ -76,8 +82,9 @@ class Session:
         corrected = self._with([*self.corrections, pinned])
         if reason := corrected.corrections[-1].reason:
             raise InputError(f"Nothing was changed: {reason}.")
-        was = self.analysis
-        if corrected.schema.attributes != was.schema.attributes or not corrected.cells.equals(was.cells):
+        made, last = corrected.corrections[-1], self.corrections[-1:]
+        is_repeated = [row.stored[:-1] for row in last] == [made.stored[:-1]]
+        if not is_repeated and not (made.action == "rename" and made.value == made.attribute):
             self._adopt(corrected)
 
     def undo(self) -> None:
