@@ -159,3 +159,10 @@ def test_a_database_with_nothing_in_it_is_still_written(tmp_path, text):
     write_workbook(database, tmp_path / "r.xlsx")
     assert len(read_sqlite(tmp_path / "r.sqlite")["records"]) == 1
     assert rows(openpyxl.load_workbook(tmp_path / "r.xlsx")["review"]) == []
+
+
+def test_words_that_run_into_the_next_sentence_are_shown_with_both(corrected):
+    cells = corrected("set,a,town,people. The roof,").database.cells
+    assert cells.query("status == 'set'")["sentence"].item() == (
+        "A fire in Boston injured 12 people. The roof fell later."
+    )

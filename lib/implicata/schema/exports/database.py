@@ -115,11 +115,16 @@ def sentence_bounds(tokens: pd.DataFrame) -> pd.DataFrame:
 def _in_sentences(mentions: pd.DataFrame, sentences: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     texts = dict(zip(corpus.documents["doc_id"].tolist(), corpus.documents["text"].tolist(), strict=True))
     mentions = mentions.reset_index(drop=True)
-    places = mentions[["doc_id", "start"]].astype({"doc_id": "str", "start": "int64"}).sort_values("start")
-    bounds = pd.merge_asof(places, sentences, left_on="start", right_on="sentence_start", by="doc_id")
-    bounds = bounds.set_axis(places.index).sort_index().drop(columns="doc_id").fillna(0).astype("int64")
-    opens = bounds["sentence_start"].clip(mentions["start"] - AROUND, mentions["start"])
-    closes = bounds["sentence_end"].clip(mentions["end"], mentions["end"] + AROUND)
+
+    def bound(name: str, at: pd.Series) -> pd.Series:
+        places = pd.DataFrame({"doc_id": mentions["doc_id"].astype("str"), "at": at.astype("int64")})
+        places = places.sort_values("at")
+        found = pd.merge_asof(places, sentences, left_on="at", right_on="sentence_start", by="doc_id")
+        return found[name].set_axis(places.index).sort_index().fillna(0).astype("int64")
+
+    start, end = mentions["start"], mentions["end"]  # a value may run on into the next sentence
+    opens = bound("sentence_start", start).clip(start - AROUND, start)
+    closes = bound("sentence_end", end - 1).clip(end, end + AROUND)
     doc_ids = mentions["doc_id"].tolist()
     words = [texts[doc][a:b] for doc, a, b in zip(doc_ids, opens.tolist(), closes.tolist(), strict=True)]
     return mentions.assign(
