@@ -96,7 +96,8 @@ def test_a_cell_correction_follows_later_renames_even_when_its_name_is_reused(co
 def test_edits_that_would_damage_the_table_are_refused(fires, corrected, row):
     analysis = corrected(row)
     assert reasons(analysis) != [""]
-    assert analysis.schema == fires.schema
+    assert analysis.schema == fires.schema == analysis.replace().schema
+    assert analysis.corrections[0].pins
 
 
 def test_a_saved_schema_is_not_edited_twice(fires, corrected, tmp_path):

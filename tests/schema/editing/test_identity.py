@@ -2,6 +2,7 @@
 
 import shlex
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -123,9 +124,21 @@ class Reviewing(RuleBasedStateMachine):
         self.analysis = before.replace()
         assert added or self.analysis.records.equals(before.records)
 
-    @rule(seed=st.integers(0, 5), contexts=st.sampled_from(["path", "path", "phrase"]))
-    def sample_again(self, seed, contexts):
+    @rule(
+        seed=st.integers(0, 5), contexts=st.sampled_from(["path", "path", "phrase"]), shift=st.integers(0, 3)
+    )
+    def sample_again(self, seed, contexts, shift):
+        """In real corpora a name often passes to another column. In the sample it needs a `shift`."""
         self.analysis = self.analysis.replace(schema="", seed=seed, contexts=contexts)
+        if shift:
+            learned, self.saves = self.analysis.unedited_schema, self.saves + 1
+            donors = learned.attributes[shift:] + learned.attributes[:shift]
+            shifted = (
+                replace(a, name=donor.name) for a, donor in zip(learned.attributes, donors, strict=True)
+            )
+            path = self.folder / f"schema-{self.saves}.json"
+            implicata.schema.save_schema(replace(learned, attributes=tuple(shifted)), path)
+            self.analysis = self.analysis.replace(schema=path)
 
     @rule()
     def save_and_reload(self):
@@ -178,5 +191,5 @@ class Reviewing(RuleBasedStateMachine):
 
 TestReviewing = Reviewing.TestCase
 TestReviewing.settings = settings(
-    max_examples=8, stateful_step_count=18, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=12, stateful_step_count=18, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )

@@ -11,7 +11,7 @@ import pandas as pd
 
 from implicata.schema.attributes import Attribute, Schema, name_fault
 from implicata.schema.editing.corrections import Correction, Corrections, Refusal
-from implicata.schema.editing.pins import ASKED, EXAMPLES, Column, Pinboard, pin_for
+from implicata.schema.editing.pins import ASKED, EXAMPLES, Column, Pin, Pinboard, pin_for
 from implicata.text.readers.header import unused
 
 SLIP = 0.8  # how like a name a mistyped one is
@@ -53,6 +53,7 @@ def edit_columns(
     for turn, (at, edit) in enumerate(waiting):
         if edit.reason or not edit.columns:
             continue
+        pinned = edit
         try:
             name, merged = _name_in_schema(edit, [later for place, later in made.items() if place >= at])
             if name != edit.attribute or at in made:
@@ -61,14 +62,18 @@ def edit_columns(
                 continue
             if new_type and edit.subject == "cell" and table.is_new(edit, corrections):
                 table.add(Attribute(name, new_type(name), {}))
-            columns = [table.find(name, edit.pins) for name in edit.columns]
-            pinned = table.pinned(edit, columns)
+            columns: list[Column] = []
+            for cited in edit.columns:  # a row that is then refused must still keep to these in later runs
+                columns.append(table.find(cited, edit.pins))
+                pinned = table.pinned(edit, columns)
             if edit.subject == "attribute":
                 table.edit(edit, [_latest(column) for column in columns])
                 history.append(_line(edit))
             rows[at], meant[at] = pinned, columns[0]
         except Refusal as refusal:
-            rows[at] = edit if at in made else edit.refused(refusal)
+            if edit.action == "rename" and pinned.pins and not edit.pins:  # that name was never free
+                pinned = replace(pinned, pins=f"{pinned.pins} {Pin.lost(edit.value)}")
+            rows[at] = edit if at in made else pinned.refused(refusal)
             if edit.subject == "cell" and turn == at:  # a later row may give a column that name
                 waiting.append((at, edit))
     for at, column in meant.items():
@@ -180,14 +185,16 @@ class _Table:
             pin = pin_for(name, edit.pins) or self._board.pin(column, name, self.live)
             known = column.version in pin.versions or pin.family == EXAMPLES
             pins.append(str(pin if known else pin._replace(versions=f"{pin.versions}+{column.version}")))
-        return replace(edit, pins=" ".join(pins))
+        renewed = {pin.partition(":")[0]: pin for pin in (*edit.pins.split(), *pins)}
+        return replace(edit, pins=" ".join(renewed.values()))
 
     def pins(self) -> dict[str, str]:
         return {c.attribute.name: str(self._board.pin(c, c.attribute.name, self.live)) for c in self.live}
 
     def edit(self, edit: Correction, columns: list[Column]) -> None:
         if edit.action == "rename":
-            self._rename(columns[0], edit.value, insist=bool(pin_for(edit.attribute, edit.pins)))
+            was_free = pin_for(edit.attribute, edit.pins) and not pin_for(edit.value, edit.pins)
+            self._rename(columns[0], edit.value, insist=bool(was_free))
             return
         if edit.action == "merge":
             self._merge(*columns)
