@@ -29,6 +29,7 @@ class Attribute:
     several: bool = False
     group: str = ""
     question: str = ""
+    suggestion: str = ""  # a question that would ask for what a discovered column holds
 
     @property
     def is_users(self) -> bool:
@@ -61,6 +62,7 @@ class Schema:
     model: str = "extended"
     edits: tuple[str, ...] = ()  # the renames, merges and drops that it has had, so that none is made twice
     person_nouns: tuple[str, ...] = ()  # the corpus's own nouns that its contexts write as "people"
+    runners_up: tuple[Attribute, ...] = ()  # the next most useful, which are not filled unless they are added
     before: "Schema | None" = None  # as it was before the last run's edits, so that they can be undone
 
 
