@@ -21,7 +21,7 @@ def explorer(fires, tmp_path):
 
 def test_every_cell_shown_carries_its_sentence_and_text_stays_text(fires):
     grid = findings.records_grid(fires.database)
-    assert grid.count("<template>") == fires.records.iloc[:, 1:].count().sum()
+    assert grid.count("<template>") == fires.records[["injured", "town"]].count().sum()
     assert 'A fire in Denver injured <mark class="value">three</mark> people' in grid
     assert "Less likely: 14" in grid
     assert "https://example.org/&lt;b&gt;" in grid

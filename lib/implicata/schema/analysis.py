@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -21,11 +22,18 @@ from implicata.schema.editing.corrections import Corrections, outcome_lines, out
 from implicata.schema.editing.incident_edits import incidents_meant
 from implicata.schema.editing.recall import keep_pins
 from implicata.schema.exports.database import Database, assemble, sentence_bounds
+from implicata.schema.exports.own_columns import with_own_columns
 from implicata.schema.filling import cells as filling
 from implicata.schema.filling import votes
 from implicata.schema.filling.together import stated_together
 from implicata.schema.model import models
 from implicata.text.gold import read_gold
+
+
+class _Corrected(NamedTuple):
+    taught: Taught
+    edited: CorrectedCells
+    warning: str  # if the pins cannot be kept
 
 
 class SchemaAnalysis(Discovery):
@@ -64,7 +72,7 @@ class SchemaAnalysis(Discovery):
         new_type = partial(example_type, corrections=rows, values=self.values)
         return edit_columns(schema, rows, cells=self._unedited[1], reports=self._reports, new_type=new_type)
 
-    @property
+    @stage
     def _reports(self) -> pd.DataFrame:
         return self.incidents.merge(self.documents[["doc_id", "text"]])
 
@@ -81,20 +89,20 @@ class SchemaAnalysis(Discovery):
     @property
     def evidence(self) -> pd.DataFrame:
         """Every mention behind every cell."""
-        return self._corrected[0].evidence
+        return self._corrected.taught.evidence
 
     @property
     def found_cells(self) -> pd.DataFrame:
         """The cells as the columns have learned to fill them, before the corrected ones are put in."""
-        return self._corrected[0].cells
+        return self._corrected.taught.cells
 
     @property
     def accuracy(self) -> pd.DataFrame:
         """For each column that has learned, how many reviewed cells it gets right without seeing them."""
-        return self._corrected[0].accuracy
+        return self._corrected.taught.accuracy
 
     @stage
-    def _corrected(self) -> tuple[Taught, CorrectedCells, str]:
+    def _corrected(self) -> _Corrected:
         rows, schema = self._edited_columns.corrections, self.schema
         # A `confirm` without a value means what the earlier runs' rows taught, and then is an example itself.
         seen = tuple(row for row, kept in zip(rows, self._kept[1], strict=True) if kept.pins)
@@ -111,17 +119,17 @@ class SchemaAnalysis(Discovery):
             )
             pairs = zip(rows, corrected.corrections, strict=True)
             rows = examples = tuple(replace(row, value=done.value) for row, done in pairs)
-        return taught, corrected, keep_pins(self._written, corrected.corrections, self._kept[0])
+        return _Corrected(taught, corrected, keep_pins(self._written, corrected.corrections, self._kept[0]))
 
     @property
     def cells(self) -> pd.DataFrame:
         """One row for each value of an incident and attribute; rank 1 is the best answer."""
-        return self._corrected[1].cells
+        return self._corrected.edited.cells
 
     @property
     def corrections(self) -> Corrections:
         """The rows of the corrections file, pinned to their columns, each with what became of it."""
-        return self._corrected[1].corrections
+        return self._corrected.edited.corrections
 
     @property
     def correction_outcomes(self) -> pd.DataFrame:
@@ -130,13 +138,14 @@ class SchemaAnalysis(Discovery):
 
     @stage
     def records(self) -> pd.DataFrame:
-        """The database: one row an incident, one column an attribute."""
-        return filling.records(self.cells, self.schema, self.incidents)
+        """The database: one row an incident, one column an attribute, and then the input's own columns."""
+        found = filling.records(self.cells, self.schema, self.incidents)
+        return with_own_columns(found, self.corpus.given, self.incidents, self.schema)
 
     @stage
     def together(self) -> pd.DataFrame:
         """The child table of values that were stated together."""
-        return stated_together(self._corrected[1].with_displaced, self.values, self.schema)
+        return stated_together(self._corrected.edited.with_displaced, self.values, self.schema)
 
     @stage
     def attributes(self) -> pd.DataFrame:
@@ -156,7 +165,7 @@ class SchemaAnalysis(Discovery):
             attributes=self.attributes,
             incidents=self.incidents,
             sentences=self._sentences,
-            blanks=self._corrected[0].blanks,
+            blanks=self._corrected.taught.blanks,
             records=self.records,
             cells=self.cells,
             evidence=self.evidence,
@@ -211,4 +220,4 @@ class SchemaAnalysis(Discovery):
             lines.append(f"Learned from the reviewed cells: {', '.join(learning)}.")
         if self.cites_positions:
             lines.append("The corrections cite rows by position. From now on use the ids in incidents.csv.")
-        return lines + outcome_lines(self.corrections) + list(filter(None, [self._corrected[2]]))
+        return lines + outcome_lines(self.corrections) + list(filter(None, [self._corrected.warning]))

@@ -110,7 +110,7 @@ class TextAnalysis(Stages[P]):
         if name != "source":
             return super()._fingerprint(name)
         if isinstance(self._source, Corpus):
-            return digest(self._source.documents, self._source.tokens)
+            return digest(self._source.documents, self._source.tokens, self._source.given.to_csv())
         if isinstance(self._source, pd.DataFrame):
             return digest(self._source.astype("object").map(ascii))
         stats = ((path, path.stat()) for path in input_files(self._source) if path.exists())

@@ -20,7 +20,7 @@ from implicata.text.readers.records import read_frame
 from implicata.text.readers.rows import OWN_COLUMNS, Choice, read_rows
 from implicata.text.tokens import COLUMNS, empty_tokens
 
-FRAME = "the DataFrame"
+FRAME, FRAME_STEM = "the DataFrame", "row"
 VISIBLE = re.compile(r"[^\s\x00-\x1f\u00ad\u200b-\u200d\u2060\ufeff]")
 NAMED_IN_ERRORS = 3
 
@@ -36,6 +36,7 @@ class Corpus:
     tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
     gold_files: dict[str, Path]  # by the name after "gold_"
     ids: DocumentIds
+    given: pd.DataFrame  # by doc_id: every column of the input's tables but the text, under its own header
 
     def by_position(self) -> "Corpus":
         """The corpus with its rows named and ordered by position, as format 1 of corrections has it."""
@@ -45,9 +46,8 @@ class Corpus:
             ids = table["doc_id"].map(positions).fillna(table["doc_id"]).astype("str")
             return table.assign(doc_id=ids).sort_values("doc_id", kind="stable", ignore_index=True)
 
-        return replace(
-            self, **{name: renamed(getattr(self, name)) for name in ("documents", "pages", "tokens")}
-        )
+        tables = {name: renamed(getattr(self, name)) for name in ("documents", "pages", "tokens")}
+        return replace(self, given=self.given.rename(index=positions), **tables)
 
 
 def input_files(source: str | Path) -> list[Path]:
@@ -68,7 +68,7 @@ def read_corpus(
     choice, found = Choice(text_column, id_column, incident_column), _Collection(any_language)
     if isinstance(source, pd.DataFrame):
         try:
-            found.add("", read_rows([read_frame(source)], choice, name=FRAME, stem="row"))
+            found.add("", read_rows([read_frame(source)], choice, name=FRAME, stem=FRAME_STEM))
         except Unreadable as reason:
             raise InputError(f"The DataFrame cannot be read: {reason}.") from None
         return found.corpus(FRAME, {}, {})
@@ -130,6 +130,7 @@ class _Collection:
         ]
         given = dict.fromkeys(name for row in rows for name in row)
         names = dict.fromkeys(name for name in (*OWN_COLUMNS, *given) if name in given)
+        headers = dict.fromkeys(name for _, d in ordered for name in d.given)
         pages = [(d.doc_id, *page) for _, d in ordered for page in d.pages]
         page_types = {"doc_id": "str", "page": "int64", "start": "int64"}
         tokens = [(d.doc_id, *token) for _, d in ordered for token in d.tokens]
@@ -143,6 +144,11 @@ class _Collection:
             tokens=pd.DataFrame(tokens, columns=COLUMNS).astype(empty_tokens().dtypes),
             gold_files=gold,
             ids=DocumentIds(document for _, document in ordered),
+            given=pd.DataFrame(
+                {name: [d.given.get(name, "") for _, d in ordered] for name in headers},
+                index=[d.doc_id for _, d in ordered],
+                dtype="str",
+            ),
         )
 
     def _check(self, text: str) -> None:

@@ -84,7 +84,7 @@ def test_typing_over_the_records_sheet_is_a_correction(rescue, tmp_path):
     assert edited_workbook(rescue, tmp_path / "0.xlsx", "records").corrections == ()
     once = edited_workbook(rescue, tmp_path / "1.xlsx", "records", C2=None, D2=3000)
     twice = edited_workbook(once, tmp_path / "2.xlsx", "records", E2="EUR", F2="Ida Lund")
-    assert twice.records.fillna("").iloc[0].tolist() == ["a", "Mary Carter", "", "3000 EUR", "Ida Lund"]
+    assert twice.records.fillna("").iloc[0, :5].tolist() == ["a", "Mary Carter", "", "3000 EUR", "Ida Lund"]
 
 
 def test_a_value_typed_beside_confirm_is_set(rescue, tmp_path):

@@ -80,7 +80,7 @@ def test_corrections_that_do_not_apply_are_named_and_the_others_made(corrected):
         "",
         "there is no incident 'z'",
     ]
-    assert list(analysis.records) == ["incident_id", "injured"]
+    assert analysis.attributes["attribute"].tolist() == ["injured"]
     assert any("row 3 (set) does not apply" in line for line in analysis.summary())
 
 
@@ -104,7 +104,7 @@ def test_a_saved_schema_is_not_edited_twice(fires, corrected, tmp_path):
     rows = "rename,,injured,hurt,", "rename,,town,injured,", "drop,,injured,,"
     save_schema(corrected(*rows).schema, tmp_path / "saved.json")
     again = corrected(*rows, of=fires.replace(schema=tmp_path / "saved.json"))
-    assert (list(again.records), reasons(again)) == (["incident_id", "hurt"], ["", "", ""])
+    assert (again.attributes["attribute"].tolist(), reasons(again)) == (["hurt"], ["", "", ""])
 
 
 def test_split_and_merge_incidents(corrected):
@@ -226,7 +226,7 @@ def test_a_new_confirm_vouches_for_what_the_last_run_showed(fires, corrected, tm
 @pytest.mark.parametrize("known_by", ["pins", "previous"])
 def test_a_name_means_its_column_whatever_that_is_called_under_other_settings(corrected, tmp_path, known_by):
     sample = implicata.discover_schema(workers=1)
-    names = list(sample.records)[1:]
+    names = sample.attributes["attribute"].tolist()
     analysis = corrected(*(f"rename,,{name},my_{name}," for name in names), of=sample)
     if known_by == "pins":
         assert set(reasons(analysis)) == {""}

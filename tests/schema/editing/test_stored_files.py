@@ -27,7 +27,7 @@ def by_report(analysis, texts):
     table = analysis.documents.merge(analysis.incidents).merge(
         analysis.records, on="incident_id", suffixes=("_", "")
     )
-    return table.set_index("text").loc[texts, list(analysis.records)[1:]].fillna("").to_dict("records")
+    return table.set_index("text").loc[texts, analysis.attributes["attribute"]].fillna("").to_dict("records")
 
 
 def released(stored, name):
@@ -93,7 +93,7 @@ def test_gold_records_find_their_incidents(stored):
 def test_without_their_schema_they_meet_the_columns_that_the_rows_gave_in_their_order(tmp_path):
     reports = pd.read_json(shipped("data") / "aircrashes/documents.jsonl", lines=True)[["text"]]
     numbered = reports.assign(doc_id=[f"row-{n:03}" for n in range(1, len(reports) + 1)])
-    seen = implicata.discover_schema(numbered, workers=1).records
+    seen = implicata.discover_schema(numbered, workers=1).records.drop(columns="doc_id")
     rows = pd.DataFrame({"action": "clear", "incident_id": "row-001", "attribute": list(seen)[1:]})
     rows.to_csv(tmp_path / "old.csv", index=False)
     analysis = implicata.discover_schema(reports, corrections=tmp_path / "old.csv", workers=1)

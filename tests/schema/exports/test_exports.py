@@ -115,7 +115,7 @@ def test_a_version_1_database_still_opens_and_a_newer_one_is_refused(fires, tmp_
 def test_the_workbook_has_numbers_text_and_a_review_sheet(fires, tmp_path):
     write_workbook(fires.database, tmp_path / "records.xlsx")
     book = openpyxl.load_workbook(tmp_path / "records.xlsx")
-    assert list(book["records"].values)[1:3] == [("007", 3, "Denver"), ("=1+1", None, None)]
+    assert [row[:3] for row in book["records"].values][1:3] == [("007", 3, "Denver"), ("=1+1", None, None)]
     assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f" or c.hyperlink]
     review = rows(book["review"])
     assert len(review) == 4

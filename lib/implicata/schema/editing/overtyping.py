@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
@@ -10,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from implicata.base.words import counted
 from implicata.schema.attributes import NUMERIC
 from implicata.schema.editing.corrections import UNREAD, Correction
+from implicata.schema.editing.own_columns import not_ours
 
 UNIT = "_unit"
 NUMBER = re.compile(r"-?[0-9.]+(?:e[-+][0-9]+)?")
@@ -19,11 +21,23 @@ SAME_TITLE, SAME_PLACE = 0.5, 0.25  # what these add to the share of cells that 
 Cells = dict[str, str]
 
 
-def overtyped(now: pd.DataFrame, written: pd.DataFrame, types: Mapping[str, str]) -> Iterator[Correction]:
-    """A `set` or `clear` for each changed cell, a `rename` for each changed header, and the rest by name."""
+def overtyped(
+    now: pd.DataFrame, written: pd.DataFrame, types: Mapping[str, str], own: Collection[str]
+) -> Iterator[Correction]:
+    """A `set` or `clear` for each changed cell, a `rename` for each changed header, and the rest by name.
+
+    The columns in `own` are the input's, which no correction changes.
+    """
+    for edit in _changes(now, written, types, own):
+        yield replace(edit, action=UNREAD, reason=not_ours(edit.attribute)) if edit.attribute in own else edit
+
+
+def _changes(
+    now: pd.DataFrame, written: pd.DataFrame, types: Mapping[str, str], own: Collection[str]
+) -> Iterator[Correction]:
     ids = set(written["incident_id"])
     key = "incident_id" if "incident_id" in now else max(now, key=lambda title: now[title].isin(ids).sum())
-    titles, units = _titles(now, key, written), _units(written, types)
+    titles, units = _titles(now, key, written), _units(written, [*types, *own])
     rows = _rows(written)
     current = now[[key, *titles]].set_axis(["incident_id", *titles.values()], axis=1)
     for name in current.columns.intersection([name for name, kind in types.items() if kind in NUMERIC]):
@@ -139,6 +153,7 @@ def _source(incident: str, row: Cells, missing: dict[str, Cells]) -> str:
     filled, own = sum(map(bool, row.values())), agreed(incident) if incident in missing else -1
     if 2 * own <= filled and missing:
         other = max(missing, key=agreed)
-        if agreed(other) > own and 2 * agreed(other) >= filled + (own >= 0):
+        is_alike = filled or not any(missing[other].values())  # a blank row is no other's but a blank one's
+        if is_alike and agreed(other) > own and 2 * agreed(other) >= filled + (own >= 0):
             return other
     return incident if incident in missing else ""

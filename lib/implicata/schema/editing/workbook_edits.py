@@ -9,6 +9,7 @@ import pandas as pd
 from implicata.base.errors import InputError
 from implicata.schema.editing.corrections import STORED, UNREAD, Correction, Corrections, from_table
 from implicata.schema.editing.overtyping import UNIT, overtyped, with_units
+from implicata.schema.editing.own_columns import DIVIDER, without_own
 from implicata.schema.editing.pins import pin_for
 from implicata.schema.editing.review_answers import REVIEW, answers, cells_as_written, witnessed
 from implicata.text.readers import read_sheets_of, read_table
@@ -24,6 +25,7 @@ HEADERS = {
     "attributes": ["attribute", "type", "incidents", "share", "several", "contexts", "examples"],
 }
 FEWEST_HEADERS = 4
+TELLING = {"attribute", "correction", "pins"}  # the records may have any of the other headers
 
 
 def read_corrections(path: Path | str) -> Corrections:
@@ -44,7 +46,9 @@ def read_corrections(path: Path | str) -> Corrections:
 
 def _role(sheet: pd.DataFrame) -> str:
     shared = {role: len(set(map(key, sheet)) & set(map(key, titles))) for role, titles in HEADERS.items()}
-    if shared[role := max(shared, key=shared.__getitem__)] >= FEWEST_HEADERS:
+    if shared[role := max(shared, key=shared.__getitem__)] >= FEWEST_HEADERS and TELLING & set(
+        map(key, sheet)
+    ):
         return role
     return "together" if "item" in sheet and sheet["item"].str.isdecimal().all() else "records"
 
@@ -56,6 +60,10 @@ class _Workbook:
             path,
             {role: sheets.pop(name) for role, name in TWINS.items() if name in sheets},
         )
+        titles = list(self.twins.get("records", ()))
+        self.own = titles[titles.index(DIVIDER) + 1 :] if DIVIDER in titles else []
+        if self.own:
+            del self.twins["records"][DIVIDER]
         self.roles, self.sheets = {name: _role(sheet) for name, sheet in sheets.items()}, sheets
         for name, sheet in sheets.items():
             ours = {key(title): title for title in HEADERS.get(self.roles[name], ())}
@@ -135,9 +143,11 @@ class _Workbook:
             elif not has_ids:
                 reason = "its column incident_id is gone, so none of its changes is read; put it back"
             else:
-                yield from (
-                    replace(row, sheet=name) for row in overtyped(self.sheets[name], written, self.types)
-                )
+                now, changed = self.sheets[name], list[Correction]()
+                if "records" not in self.twins:
+                    now, changed = without_own(now, written, self.pins)
+                for row in (*overtyped(now, written, self.types, self.own), *changed):
+                    yield replace(row, sheet=name)
                 continue
             yield Correction(UNREAD, row=1, sheet=name, reason=reason)
 

@@ -21,7 +21,7 @@ AROUND = 300  # characters kept on each side of a value, in case a parser took a
 class Database(NamedTuple):
     """`sentence_start` is where `sentence` begins in its report; `page` is filled for PDF files."""
 
-    records: pd.DataFrame  # one row an incident
+    records: pd.DataFrame  # one row an incident: the attributes, and then the input's own columns
     attributes: pd.DataFrame
     contexts: pd.DataFrame  # attribute, context, weight
     reports: pd.DataFrame  # doc_id, incident_id, story, grouped_by, text
@@ -35,6 +35,11 @@ class Database(NamedTuple):
     def with_sources(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the input's other columns (URL, outlet, date) to a table that has `doc_id`."""
         return table.merge(self.sources, on="doc_id", how="left")
+
+    @property
+    def own_columns(self) -> list[str]:
+        """The columns of the records that come from the input."""
+        return list(self.records.columns[1 + len(self.attributes) :])
 
     @property
     def items(self) -> pd.DataFrame:

@@ -18,6 +18,7 @@ ATTRIBUTE = "FOREIGN KEY (attribute) REFERENCES attributes (attribute)"
 REPORT = "FOREIGN KEY (doc_id) REFERENCES reports (doc_id)"
 KEYS = {
     "records": ["PRIMARY KEY (incident_id)"],
+    "own_columns": ["PRIMARY KEY (incident_id)", INCIDENT],
     "attributes": ["PRIMARY KEY (attribute)"],
     "contexts": ["PRIMARY KEY (attribute, context)", ATTRIBUTE],
     "reports": ["PRIMARY KEY (doc_id)", INCIDENT],
@@ -36,7 +37,9 @@ SQL_TYPES = {"i": "INTEGER", "b": "INTEGER", "f": "REAL"}
 
 def write_sqlite(database: Database, path: Path | str) -> None:
     tables = {
-        "records": database.typed(database.records),
+        # Apart, or `doc_id` would be ambiguous in a query that joins the records to their evidence.
+        "records": database.typed(database.records.drop(columns=database.own_columns)),
+        "own_columns": database.records[["incident_id", *database.own_columns]],
         "attributes": database.attributes,
         "contexts": database.contexts,
         "reports": database.with_sources(database.reports),
@@ -70,6 +73,8 @@ def read_sqlite(path: Path | str, tables: Iterable[str] = KEYS) -> dict[str, pd.
                     f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
                     "upgrade implicata"
                 )
+            if not connection.execute("PRAGMA table_info(own_columns)").fetchone():  # 0.1.0 wrote none
+                tables = [name for name in tables if name != "own_columns"]
             query = "SELECT * FROM {}"
             return {
                 name: pd.read_sql(query.format(name), connection, dtype_backend="numpy_nullable")

@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 from implicata.base.files import replacing
 from implicata.schema.attributes import NUMERIC
 from implicata.schema.editing.corrections import stored_table
+from implicata.schema.editing.own_columns import DIVIDER, own_marks
 from implicata.schema.editing.review_answers import ANSWERS, REVIEW, WRITTEN
 from implicata.schema.editing.workbook_edits import TWINS
 from implicata.schema.exports.database import Database
@@ -58,21 +59,26 @@ def write_workbook(database: Database, path: Path | str, *, corrections: pd.Data
     """The `corrections` that were applied are listed too, so that a second review adds to the first."""
     now = {"incident_now": "incident_id", "attribute_now": "attribute"}
     reviewed = None if corrections is None else corrections[list(now)].rename(columns=now)
+    own, pins = (
+        database.own_columns,
+        [database.pins.get(name, "") for name in database.attributes["attribute"]],
+    )
+    pins[:1] = [" ".join([pin, *own_marks(database.records, own)]) for pin in pins[:1]]
     sheets = {
         "records": _with_dates(database, database.typed(database.records)),
         "review": review_table(database, reviewed).assign(**{WRITTEN: lambda table: table["value"]}),
         "together": _with_dates(database, database.typed(database.items)),
-        "attributes": database.attributes.round(2).assign(
-            pins=database.attributes["attribute"].map(database.pins)
-        ),
+        "attributes": database.attributes.round(2).assign(pins=pins),
     }
     if corrections is not None and len(corrections):
         sheets["corrections"] = stored_table(corrections.drop(columns=["row", "sheet"]))
-    sheets |= {twin: sheets[name] for name, twin in TWINS.items()}
+    sheets |= {twin: sheets[name].copy() for name, twin in TWINS.items()}
+    if own:
+        sheets[TWINS["records"]].insert(sheets["records"].shape[1] - len(own), DIVIDER, "")
     # Unless a column is marked as text, a spreadsheet makes 7 of a typed 007.
     words = database.attributes.loc[~database.attributes["type"].isin([*NUMERIC, "date"]), "attribute"]
     looks = {
-        "records": dict.fromkeys(["incident_id", *words], TEXT),
+        "records": dict.fromkeys(["incident_id", *words, *own], TEXT),
         "review": {"sentence": {"text_wrap": True}}
         | {name: TEXT | {"bg_color": "#FFF8E6"} for name in ANSWERS},
     }

@@ -20,6 +20,7 @@ class Document:
     pages: list[tuple[int, int]] = field(default_factory=list)  # (page, offset of its first character)
     tokens: list[tuple] = field(default_factory=list)  # rows of the token table, without doc_id
     position: str = ""  # "articles-07", if the input gives it no id: `doc_id` is then only the stem of one
+    given: dict[str, str] = field(default_factory=dict)  # its row of a table, as written, without the text
 
 
 @dataclass(slots=True)

@@ -89,6 +89,7 @@ def _documents(table: Table, choice: Choice, *, name: str, stem: str, sheet: str
             ", ".join(filter(None, [sheet, f"{table.unit} {row}"])),
             {column: cells[at] for column, cells in others.items()},
             position="" if clean_id(ids[at]) else numbered(stem, at + 1, count),
+            given={column: cells[at] for column, cells in table.columns.items() if column != text},
         )
         for at, row in enumerate(table.rows)
     ]

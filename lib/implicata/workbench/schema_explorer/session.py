@@ -21,6 +21,8 @@ from implicata.schema.editing.corrections import UNREAD, Correction, write_corre
 from implicata.schema.editing.pins import Pin
 from implicata.schema.exports.schema_file import save_schema
 from implicata.schema.exports.sqlite import write_sqlite
+from implicata.text.corpus import FRAME_STEM
+from implicata.text.readers.records import read_frame
 from implicata.workbench.output import check_apart
 
 TABLE_COLUMNS = ("text_column", "id_column", "incident_column")
@@ -111,9 +113,13 @@ class Session:
         if isinstance(source, Path):
             check_apart(folder, source)
         else:
-            reports = analysis.documents.drop(columns=["file", "folder"])
-            reports.to_json(draft / "reports.jsonl", orient="records", lines=True)
-            source, given = folder / "reports.jsonl", given | dict.fromkeys(TABLE_COLUMNS, "")
+            if isinstance(source, pd.DataFrame):
+                reports = pd.DataFrame(read_frame(source).columns)
+            else:
+                reports = analysis.documents.drop(columns=["file", "folder"])
+                given |= dict.fromkeys(TABLE_COLUMNS, "")
+            source = folder / f"{FRAME_STEM}.jsonl"  # so that rows without ids are named as they are now
+            reports.to_json(draft / source.name, orient="records", lines=True)
         with naming_the_fix(folder):
             files = {folder / file.name: file for file in sorted(draft.iterdir())}
             for path, file in files.items():
