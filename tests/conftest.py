@@ -9,6 +9,8 @@ from hypothesis import settings
 
 import implicata
 from implicata.causal.graphs.graph import Link, Node, StepGraph
+from implicata.schema import save_schema
+from implicata.schema.attributes import Attribute, Schema
 from implicata.text.parsing import parse
 from implicata.text.tokens import COLUMNS, empty_tokens
 
@@ -108,7 +110,9 @@ def corrected(fires, tmp_path):
 
     def analysis(*rows, of=fires):
         path = tmp_path / f"corrections-{len(list(tmp_path.iterdir()))}.csv"
-        path.write_text("\n".join(["action,incident_id,attribute,value,doc_id", *rows]), encoding="utf-8")
+        path.write_text(
+            "\n".join(["action,incident_id,attribute,value,doc_id,wordings", *rows]), encoding="utf-8"
+        )
         return of.replace(corrections=path)
 
     return analysis
@@ -171,3 +175,23 @@ def sample_run(run, tmp_path_factory):
 def tables():
     """The bytes of an output folder's CSV files."""
     return lambda out: {path.name: path.read_bytes() for path in sorted(out.glob("*.csv"))}
+
+
+@pytest.fixture(scope="session")
+def floods(tmp_path_factory):
+    """Floods whose column `people` mixes three wordings, with the runners-up `town` and `homes`."""
+    texts = {
+        "a": "A flood in Boston killed 12 people. It destroyed 40 homes.",
+        "b": "A flood in Denver injured 7 people.",
+        "c": "The water displaced 300 people. It destroyed 9 homes.",
+        "d": "The river killed 5 people.",
+    }
+    verbs = {f"{verb} [N] people": 0.9 for verb in ("kill", "injure", "displace")}
+    # By their words, it would take a value in any of these wordings without its being listed.
+    people = Attribute("people", "count", verbs, {"people": 0.8}, suggestion="How many <b>people</b>?")
+    town = Attribute("town", "place", {"(first place) [NAME]": 0.8, "flood in [NAME] kill": 0.9})
+    homes = Attribute("homes", "count", {"destroy [N] home": 0.9})
+    path = tmp_path_factory.mktemp("floods") / "schema.json"
+    save_schema(Schema((people,), runners_up=(town, homes)), path)
+    reports = pd.DataFrame({"incident_id": list(texts), "text": list(texts.values())})
+    return implicata.discover_schema(reports, schema=path)

@@ -79,3 +79,45 @@ def test_explore_correct_and_save(lab, tab):
     press("Save")
     expect(explorer.get_by_role("alert")).to_contain_text("Nothing was saved")
     assert saved.read_text(encoding="utf-8") == first_save
+
+
+def test_wordings_runners_up_and_suggested_questions(lab, tab, floods, tmp_path):
+    floods.source.to_csv(tmp_path / "floods.csv", index=False)
+    notebook = (lab.root / "08_database.ipynb").read_text(encoding="utf-8")
+    for name, path in (
+        ("source", tmp_path / "floods.csv"),
+        ("schema", floods.parameters.schema),
+        ("out", "floods"),
+    ):
+        notebook = notebook.replace(f'"{name} = \\"\\"', f"\"{name} = '{path}'")
+    (lab.root / "floods.ipynb").write_text(notebook, encoding="utf-8")
+    lab.run(tab, "floods.ipynb")
+    expect(tab.get_by_text("Also learned, but not shown: town, homes.")).to_be_visible()
+
+    explorer = tab.locator(".jp-CodeCell").last
+    attributes = explorer.locator(".widget-select select").first
+    wordings = explorer.locator("select[multiple]")
+
+    def press(label):
+        tab.wait_for_timeout(500)
+        explorer.get_by_role("button", name=label, exact=True).first.dblclick()
+
+    expect(explorer).to_contain_text("Suggested How many <b>people</b>?")
+    press("Use this question")
+    expect(explorer.get_by_label("question", exact=True)).to_have_value("How many <b>people</b>?")
+
+    expect(wordings.locator("option").first).to_contain_text(re.compile(r"kill.*\(2\scells\).*«"))
+    wordings.select_option(index=0)
+    explorer.get_by_label("move to new column").fill("dead")
+    press("Split")
+    expect(attributes.locator("option")).to_have_text(["people (50%)", "dead (50%)"])
+    wordings.select_option(index=1)
+    press("Take out")
+    expect(attributes.locator("option")).to_have_text(["people (25%)", "dead (50%)"])
+
+    expect(explorer.locator(".line").first).to_have_text("town (50%) Boston; Denver")
+    press("Add")
+    expect(attributes.locator("option").last).to_have_text("town (50%)")
+    press("Undo")
+    expect(explorer.locator(".summary")).to_contain_text("applied: 2 of 2")
+    expect(explorer.locator(".line")).to_have_count(2)

@@ -15,7 +15,7 @@ from implicata.workbench.schema_explorer import SchemaExplorer
 def explorer(fires, tmp_path):
     made = SchemaExplorer(fires, tmp_path / "saved")
     yield made
-    for status in (made.status, made.edit_status, made.cell_status, made.save_status):
+    for status in made.statuses:
         assert "Traceback" not in status.message.value
 
 
@@ -139,3 +139,40 @@ def test_the_saved_files_repeat_the_session_and_are_not_overwritten_unasked(expl
     explorer.save.click()
     assert "hurt" not in fires.replace(**files).records
     assert not explorer.overwrite.value
+
+
+def test_wordings_and_runners_up_are_listed_edited_and_undone(floods, tmp_path):
+    explorer = SchemaExplorer(floods, tmp_path)
+    wordings, lines = explorer.wordings, explorer.runners_up.lines
+    assert [label.split("  ")[:2] for label, _ in wordings.menu.options] == [
+        ["kill [N] people", "(2 cells)"],
+        ["injure [N] people", "(1 cell)"],
+        ["displace [N] people", "(1 cell)"],
+    ]
+    assert "Denver injured «7" in wordings.menu.options[1][0] and wordings.split.disabled
+    wordings.menu.index, wordings.new_name.value = (0, 1), "People"
+    wordings.split.click()
+    assert "already a column" in explorer.wording_status.message.value
+    wordings.new_name.value = "harmed"
+    wordings.split.click()
+    assert "<b>homes</b> (50%) &ensp;40; 9" in lines[1][1].value
+    lines[1][0].click()
+    assert explorer.analysis.records.count().to_dict() == {
+        "incident_id": 4,
+        "people": 1,
+        "harmed": 3,
+        "homes": 2,
+    }
+    explorer.undo.click()
+    explorer.undo.click()
+    assert explorer.analysis.schema == floods.schema
+
+
+def test_a_suggested_question_goes_into_the_ask_box_and_spares_a_typed_name(floods, tmp_path):
+    explorer = SchemaExplorer(floods, tmp_path)
+    assert "&lt;b&gt;people" in explorer.attributes.question.value
+    explorer.attributes.suggest.click()
+    assert (explorer.asked.value, explorer.question.value) == ("people_asked", "How many <b>people</b>?")
+    explorer.asked.value = "mine"
+    explorer.attributes.suggest.click()
+    assert explorer.asked.value == "mine"

@@ -42,7 +42,7 @@ class SchemaAnalysis(Discovery):
     @settled
     def unedited_schema(self) -> Schema:
         """The attributes that the corrections start from."""
-        return with_asked(self._found_schema, self.asked)
+        return with_asked(self._found_schema, self.asked).making_way()
 
     @stage
     def asker(self) -> Asker:
@@ -56,11 +56,15 @@ class SchemaAnalysis(Discovery):
         return tuple(self.asker.typed(question) for question in self._questions)
 
     @stage
-    def _filling_ballots(self) -> dict[str, votes.Ballot]:
-        # A grammar's contexts are looked up by their words, so that a saved schema fills the same cells.
+    def filling_sightings(self) -> pd.DataFrame:
+        """A grammar's contexts are looked up by their words, so that a saved schema fills the same cells."""
         if self.context_kind == "tsg" and not self.saved_schema:
-            return votes.ballots(models.sightings(self.values, self._known_contexts))
-        return self.ballots
+            return models.sightings(self.values, self._known_contexts)
+        return self.sightings
+
+    @stage
+    def _filling_ballots(self) -> dict[str, votes.Ballot]:
+        return votes.ballots(self.filling_sightings) if self.context_kind == "tsg" else self.ballots
 
     @stage
     def _unedited(self) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -70,7 +74,20 @@ class SchemaAnalysis(Discovery):
     def _edited_columns(self) -> EditedColumns:
         schema, rows = self.unedited_schema, self._regrouped[1]
         new_type = partial(example_type, corrections=rows, values=self.values)
-        return edit_columns(schema, rows, cells=self._unedited[1], reports=self._reports, new_type=new_type)
+        cells, reports = self._unedited[1], self._reports
+        return edit_columns(
+            schema, rows, cells=cells, reports=reports, new_type=new_type, fill=self._cells_of
+        )
+
+    def _cells_of(self, attributes: tuple[Attribute, ...]) -> pd.DataFrame:
+        """The cells that attributes outside the table would have."""
+        if all(attribute in self.unedited_schema.runners_up for attribute in attributes):
+            return self._runners_up_cells
+        return filling.fill(Schema(attributes), self._filling_ballots)[1]
+
+    @stage
+    def _runners_up_cells(self) -> pd.DataFrame:
+        return filling.fill(Schema(self.unedited_schema.runners_up), self._filling_ballots)[1]
 
     @stage
     def _reports(self) -> pd.DataFrame:
@@ -151,6 +168,12 @@ class SchemaAnalysis(Discovery):
     def attributes(self) -> pd.DataFrame:
         """One row a column of the database."""
         return filling.attribute_table(self.schema, self.cells, self.incidents)
+
+    @stage
+    def runners_up(self) -> pd.DataFrame:
+        """The same for each column that was learned but is not shown, as it would be if it were added."""
+        others = self.schema.runners_up
+        return filling.attribute_table(Schema(others), self._cells_of(others), self.incidents)
 
     @stage
     def _sentences(self) -> pd.DataFrame:

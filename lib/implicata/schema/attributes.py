@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from implicata.schema.values.lexicon import NUMERIC, TYPES
+from implicata.text.readers.header import unused
 
 __all__ = ["NUMERIC", "TYPES", "Attribute", "Schema", "name_fault"]
 RESERVED = ("incident_id", "item")  # the keys of the records and of the child table
@@ -36,17 +37,24 @@ class Attribute:
         """Whether the user asked for it or made it by example, rather than the sampler finding it."""
         return not self.contexts
 
+    @property
+    def wordings(self) -> list[str]:
+        """The contexts that it takes values from."""
+        return [context for context, weight in self.contexts.items() if weight > 0]
+
     def joined(self, other: Self) -> Self:
-        """One attribute that takes whatever either of the two takes."""
+        """One attribute that takes whatever either of the two takes, but for wordings that were taken out."""
+        contexts, doubts = _larger(self.contexts, other.contexts), _larger(self.doubts, other.doubts)
         return replace(
             self,
-            contexts=_larger(self.contexts, other.contexts),
+            contexts=contexts,
             words=_larger(self.words, other.words),
             doubts={
                 key: min(doubt, other.doubts[key])
                 for key, doubt in self.doubts.items()
                 if key in other.doubts
-            },
+            }
+            | {key: doubt for key, doubt in doubts.items() if doubt == 1 and not contexts.get(key)},
             shapes=_larger(self.shapes, other.shapes),
             several=self.several or other.several,
             group=self.group or other.group,
@@ -60,10 +68,20 @@ class Schema:
     attributes: tuple[Attribute, ...]
     contexts: str = "path"
     model: str = "extended"
-    edits: tuple[str, ...] = ()  # the renames, merges and drops that it has had, so that none is made twice
+    edits: tuple[str, ...] = ()  # the edits of columns that it has had, so that none is made twice
     person_nouns: tuple[str, ...] = ()  # the corpus's own nouns that its contexts write as "people"
     runners_up: tuple[Attribute, ...] = ()  # the next most useful, which are not filled unless they are added
     before: "Schema | None" = None  # as it was before the last run's edits, so that they can be undone
+
+    def making_way(self) -> Self:
+        """With another name for each runner-up that has the name of an attribute."""
+        shown = {attribute.name.casefold() for attribute in self.attributes}
+        taken = shown | {attribute.name.casefold() for attribute in self.runners_up}
+        runners_up = (
+            replace(a, name=unused(a.name.casefold(), taken)) if a.name.casefold() in shown else a
+            for a in self.runners_up
+        )
+        return replace(self, runners_up=tuple(runners_up))
 
 
 def name_fault(name: str, others: Iterable[str]) -> str:

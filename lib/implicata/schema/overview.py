@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from implicata.base.words import counted
-from implicata.schema.contexts.extended import path_contexts
+from implicata.schema.contexts.extended import FIRST, path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
 from implicata.schema.values.syntax import Syntax
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 KINDS = ("phrase", "path", "tsg")
 SAMPLE_WORDS = 30_000  # a grammar for this many takes a quarter of a second
+AROUND = 8  # words on each side of the value in an example
 GROUPED_BY = {
     "column": "by the input's incident ids",
     "folder": "by subfolder",
@@ -92,6 +93,29 @@ def fitted_contexts(analysis: "SchemaAnalysis") -> pd.DataFrame:
     """Learn and fill the database once with each kind of context."""
     runs = {kind: analysis.replace(contexts=kind, schema="", corrections="") for kind in KINDS}
     return pd.DataFrame([{"contexts": kind, **run.measures()} for kind, run in runs.items()])
+
+
+def wording_table(analysis: "SchemaAnalysis", name: str) -> pd.DataFrame:
+    """Each wording of a column, with the number of cells whose best value it states, and an example."""
+    wordings = next((a.wordings for a in analysis.schema.attributes if a.name == name), [])
+    database, place = analysis.database, ["doc_id", "start", "end"]
+    best = database.cells.query("attribute == @name and rank == 1")[["incident_id", "attribute", "value"]]
+    seen = analysis.filling_sightings[[*place, "context"]].rename(columns={"context": "wording"})
+    stated = database.evidence.merge(best).merge(seen[seen["wording"].isin(wordings)], on=place)
+    # Coming first gives a cell only where no other wording does.
+    stated = stated[~stated["wording"].str.startswith(FIRST) | (stated["wording"] == stated["context"])]
+    cells = stated.groupby("wording")["incident_id"].nunique().reindex(wordings, fill_value=0)
+    examples = {}
+    for row in stated.sort_values("weight", ascending=False).drop_duplicates("wording").to_dict("records"):
+        start, end = (row[side] - row["sentence_start"] for side in ("start", "end"))
+        before, after = row["sentence"][:start].split(" "), row["sentence"][end:].split(" ")
+        words = f"{' '.join(before[-AROUND:])}«{row['text']}»{' '.join(after[:AROUND])}".split()
+        examples[row["wording"]] = (
+            "…" * (len(before) > AROUND) + " ".join(words) + "…" * (len(after) > AROUND)
+        )
+    table = pd.DataFrame({"wording": wordings, "cells": cells.to_numpy()})
+    table["example"] = [examples.get(wording, "") for wording in wordings]
+    return table.sort_values("cells", ascending=False, kind="stable")
 
 
 def attribute_grammars(clusters: pd.DataFrame, names: list[str], *, shown: int = 8) -> pd.DataFrame:

@@ -43,6 +43,11 @@ def test_a_schema_that_was_changed_by_hand_keeps_the_change_when_its_edits_are_g
     assert list(renamed.replace(schema=path).records)[:3] == ["incident_id", "hurt", "city"]
 
 
+def test_a_version_2_schema_keeps_what_it_was_before_its_edits():
+    schema = load_schema(VERSION_1.with_name("schema-2.json"))
+    assert [len(each.attributes) for each in (schema, schema.before)] == [1, 2]
+
+
 def changed(**changes):
     return json.dumps(json.loads(VERSION_1.read_bytes()) | changes)
 
@@ -56,7 +61,8 @@ ATTRIBUTE = {"name": "a", "type": "count", "contexts": {}}
         (VERSION_1.read_text(encoding="utf-8")[:200], "Cannot use"),
         ("[]", "no format_version"),
         ('{"format_version": 1}', "no 'attributes'"),
-        (changed(format_version=3, attributes=None), "format version 3.*upgrade"),
+        (changed(format_version=4, attributes=None), "format version 4.*upgrade"),
+        (changed(runners_up=[ATTRIBUTE, ATTRIBUTE]), "already a column"),
         (changed(contexts="words"), "unknown contexts"),
         (changed(attributes=[ATTRIBUTE, ATTRIBUTE | {"name": "A"}]), "already a column"),
         (changed(attributes=[ATTRIBUTE | {"type": "colour"}]), "unknown type"),

@@ -1,4 +1,4 @@
-"""Find the column that each correction means, and rename, merge and drop attributes."""
+"""Find the column that each correction means, and make the edits of whole columns."""
 
 import difflib
 from collections import Counter, defaultdict
@@ -10,22 +10,25 @@ from typing import NamedTuple
 import pandas as pd
 
 from implicata.schema.attributes import Attribute, Schema, name_fault
-from implicata.schema.editing.corrections import Correction, Corrections, Refusal
+from implicata.schema.editing.corrections import NEEDS, Correction, Corrections, Refusal
 from implicata.schema.editing.pins import ASKED, EXAMPLES, Column, Pin, Pinboard, pin_for
+from implicata.schema.editing.wordings import parted
 from implicata.text.readers.header import unused
 
 SLIP = 0.8  # how like a name a mistyped one is
+Fill = Callable[[tuple[Attribute, ...]], pd.DataFrame]
 
 
 class EditedColumns(NamedTuple):
     schema: Schema
     corrections: Corrections  # pinned, and with the attribute that each is about now
-    pins: dict[str, str]  # of each attribute, for corrections that are still to be made
+    pins: dict[str, str]  # of each attribute and runner-up, for corrections that are still to be made
 
 
 def starting_schema(saved: Schema, corrections: Corrections) -> Schema:
     """A saved schema without the edits that these corrections make again, which can thus be undone."""
-    if saved.before and Counter(saved.edits[len(saved.before.edits) :]) <= Counter(map(_line, corrections)):
+    lines = Counter(line for edit in corrections for line in (_line(edit), _implied_line(edit)))
+    if saved.before and Counter(saved.edits[len(saved.before.edits) :]) <= lines:
         return saved.before
     return saved
 
@@ -37,12 +40,14 @@ def edit_columns(
     cells: pd.DataFrame,
     reports: pd.DataFrame,
     new_type: Callable[[str], str] | None = None,
+    fill: Fill | None = None,
 ) -> EditedColumns:
     """Go through the corrections in order. `cells` are those of `schema`; edits that it has had stay made.
 
-    A `set` on a new name makes a column, if there is a `new_type` to give it a type.
+    A `set` on a new name makes a column, if there is a `new_type` to give it a type. `fill` gives the cells
+    of other attributes, by which their pins know them.
     """
-    table, history = _Table(schema, cells, Pinboard(reports)), list(schema.edits)
+    table, history = _Table(schema, cells, Pinboard(reports), fill), list(schema.edits)
     already, made = Counter(history), {}
     for at, edit in enumerate(corrections):
         if already[_line(edit)]:
@@ -69,19 +74,25 @@ def edit_columns(
             if edit.subject == "attribute":
                 table.edit(edit, [_latest(column) for column in columns])
                 history.append(_line(edit))
+            elif not columns[0].is_shown:
+                history.append(_implied_line(edit))
+            for column in columns:
+                column.is_shown = True
             rows[at], meant[at] = pinned, columns[0]
         except Refusal as refusal:
-            if edit.action == "rename" and pinned.pins and not edit.pins:  # that name was never free
+            if edit.new_name and pinned.pins and not edit.pins:  # that name was never free
                 pinned = replace(pinned, pins=f"{pinned.pins} {Pin.lost(edit.value)}")
             rows[at] = edit if at in made else pinned.refused(refusal)
             if edit.subject == "cell" and turn == at:  # a later row may give a column that name
                 waiting.append((at, edit))
     for at, column in meant.items():
         rows[at] = table.landed(rows[at], column)
-    attributes = tuple(column.attribute for column in table.live)
+    attributes = tuple(column.attribute for column in table.live if column.is_shown)
+    runners_up = tuple(column.attribute for column in table.live if not column.is_shown)
     if len(history) > len(schema.edits) or attributes != schema.attributes:
+        before = replace(schema, before=None)
         schema = replace(
-            schema, attributes=attributes, edits=tuple(history), before=replace(schema, before=None)
+            schema, attributes=attributes, runners_up=runners_up, edits=tuple(history), before=before
         )
     return EditedColumns(schema, tuple(rows), table.pins())
 
@@ -90,18 +101,20 @@ def _line(edit: Correction) -> str:
     """An edit as a schema records it."""
     if edit.subject != "attribute":
         return ""
-    return (
-        f"drop {edit.attribute!r}"
-        if edit.action == "drop"
-        else f"{edit.action} {edit.attribute!r} to {edit.value!r}"
-    )
+    target = f" to {edit.value!r}" if "value" in NEEDS[edit.subject, edit.action] else ""
+    return f"{edit.action} {edit.attribute!r}{target}" + (f": {edit.wordings}" if edit.wordings else "")
+
+
+def _implied_line(edit: Correction) -> str:
+    """How a schema records that the correction of a cell brought in a runner-up."""
+    return f"add {edit.attribute!r} for its cells"
 
 
 def _name_in_schema(edit: Correction, made: Sequence[Correction]) -> tuple[str, bool]:
     """What a schema that has had these edits calls the column, and whether it was merged into another."""
     name, merged = edit.attribute, False
     for later in made:
-        if later.attribute == name:
+        if later.attribute == name and later.action in ("rename", "merge", "drop"):
             if later.action == "drop":
                 raise Refusal(f"its column is dropped by {later.place}")
             name, merged = later.value, merged or later.action == "merge"
@@ -123,15 +136,21 @@ def _latest(column: Column) -> Column:
     return latest
 
 
-class _Table:
-    """The columns that there are, and all that there have been."""
+def _columns(attributes: Sequence[Attribute], cells: pd.DataFrame, *, is_shown: bool = True) -> list[Column]:
+    values: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    columns = (cells.sort_values("rank")[name].tolist() for name in ("attribute", "incident_id", "value"))
+    for name, incident, value in zip(*columns, strict=True):
+        values[name].setdefault(incident, []).append(value)
+    return [Column(attribute, values[attribute.name], is_shown=is_shown) for attribute in attributes]
 
-    def __init__(self, schema: Schema, cells: pd.DataFrame, board: Pinboard) -> None:
-        values: dict[str, dict[str, list[str]]] = defaultdict(dict)
-        columns = (cells.sort_values("rank")[name].tolist() for name in ("attribute", "incident_id", "value"))
-        for name, incident, value in zip(*columns, strict=True):
-            values[name].setdefault(incident, []).append(value)
-        self.live = [Column(attribute, values[attribute.name]) for attribute in schema.attributes]
+
+class _Table:
+    """The columns that there are, the runners-up among them, and all that there have been."""
+
+    def __init__(self, schema: Schema, cells: pd.DataFrame, board: Pinboard, fill: Fill | None) -> None:
+        self._fill = fill or (lambda _: cells[:0])
+        self.live = _columns(schema.attributes, cells)
+        self.live += _columns(schema.runners_up, self._fill(schema.runners_up), is_shown=False)
         self._all, self._board = list(self.live), board
         self._names = {column.attribute.name: column for column in self.live}  # former ones too
         self._chosen: set[str] = set()  # the names that the user gave
@@ -150,7 +169,7 @@ class _Table:
     def is_new(self, edit: Correction, corrections: Corrections) -> bool:
         """Whether a cell is of a column to be made. One row with nearly a column's name is a slip."""
         name = edit.attribute
-        if any(r.action == "rename" and r.value == name and r.attribute in self._names for r in corrections):
+        if any(r.new_name == name and r.attribute in self._names for r in corrections):
             return False
         if pin := pin_for(name, edit.pins):
             return pin.family == EXAMPLES and not self._is_users(name)
@@ -192,20 +211,29 @@ class _Table:
         return {c.attribute.name: str(self._board.pin(c, c.attribute.name, self.live)) for c in self.live}
 
     def edit(self, edit: Correction, columns: list[Column]) -> None:
+        column = columns[0]
+        was_free = bool(pin_for(edit.attribute, edit.pins) and not pin_for(edit.new_name, edit.pins))
         if edit.action == "rename":
-            was_free = pin_for(edit.attribute, edit.pins) and not pin_for(edit.value, edit.pins)
-            self._rename(columns[0], edit.value, insist=bool(was_free))
-            return
-        if edit.action == "merge":
+            self._rename(column, edit.value, insist=was_free)
+        elif edit.action == "merge":
             self._merge(*columns)
-        else:
-            columns[0].dropped_by = edit.place
-        self.live.remove(columns[0])
+        elif edit.action == "drop":
+            column.dropped_by = edit.place
+            self.live.remove(column)
+        elif edit.action != "add":
+            rest, part = parted(column.attribute, edit.wordings)
+            if edit.action == "split":
+                (new,) = _columns([part], self._fill((part,)))
+                self._rename(new, edit.value, insist=was_free)
+                self.live.insert(self.live.index(column) + 1, new)
+                self._all.append(new)
+            column.attribute = replace(rest, name=column.attribute.name)  # which may have made way
 
     def _rename(self, column: Column, name: str, *, insist: bool) -> None:
         """A name that was free when the user chose it stays theirs, whatever has been learned since."""
         others = {other.attribute.name: other for other in self.live if other is not column}
-        if fault := name_fault(name, self._chosen.intersection(others) if insist else others):
+        shown = [taken for taken, other in others.items() if other.is_shown]
+        if fault := name_fault(name, self._chosen.intersection(shown) if insist else shown):
             raise Refusal(fault)
         for taken, other in others.items():
             if taken.casefold() == name.casefold():
@@ -230,6 +258,7 @@ class _Table:
         joined = added.into = kept.into = Column(kept.attribute.joined(added.attribute), values)
         self._partners |= {added: kept, kept: added}
         self.live[self.live.index(kept)] = joined
+        self.live.remove(added)
         self._all.append(joined)
         self._names |= {name: joined for name, column in self._names.items() if column in (added, kept)}
 

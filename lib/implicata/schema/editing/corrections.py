@@ -12,7 +12,7 @@ from implicata.base.tables import write_csv
 
 FORMAT_VERSION = 2
 COLUMNS = ["action", "incident_id", "attribute", "value", "doc_id"]
-STORED = [*COLUMNS, "pins"]
+STORED = [*COLUMNS, "pins", "wordings"]
 LINES_SHOWN = 5
 BY_USER = {"set": "set", "confirm": "confirmed"}  # the status that each action gives a value
 UNREAD = "edit"  # the action of a change to a workbook that no correction can express
@@ -24,6 +24,9 @@ NEEDS = {
     ("attribute", "rename"): ("attribute", "value"),
     ("attribute", "merge"): ("attribute", "value"),
     ("attribute", "drop"): ("attribute",),
+    ("attribute", "add"): ("attribute",),
+    ("attribute", "exclude"): ("attribute", "wordings"),
+    ("attribute", "split"): ("attribute", "value", "wordings"),
     ("incident", "merge"): ("incident_id", "value"),
     ("incident", "split"): ("doc_id",),
 }
@@ -35,7 +38,7 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class Correction:
-    """`value` is the cell's value, the attribute's new name, or what to merge or move into.
+    """`value` is the cell's value, an attribute's new name, or what to merge or move into.
 
     `pins` describe the columns that it names. The fields from `reason` on are found by the run.
     """
@@ -46,6 +49,7 @@ class Correction:
     value: str = ""
     doc_id: str = ""
     pins: str = ""
+    wordings: str = ""  # joined by " | "
     row: int = 0
     sheet: str = ""
     witness: tuple[str, str] | None = None  # a report on its incident, and a sentence of that report
@@ -62,6 +66,8 @@ class Correction:
         """What is corrected: a "cell", an "attribute" or an "incident"."""
         if self.action == "merge":
             return "attribute" if self.attribute else "incident"
+        if self.action == "split":
+            return "attribute" if (self.attribute or self.wordings) and not self.doc_id else "incident"
         return next((subject for subject, action in NEEDS if action == self.action), "")
 
     @property
@@ -70,6 +76,11 @@ class Correction:
         if self.subject not in ("cell", "attribute"):
             return []
         return [self.attribute, self.value] if self.action == "merge" else [self.attribute]
+
+    @property
+    def new_name(self) -> str:
+        """The name that it gives an attribute, if any."""
+        return self.value if self.subject == "attribute" and self.action in ("rename", "split") else ""
 
     @property
     def stored(self) -> list[str]:
@@ -105,8 +116,8 @@ def from_table(table: pd.DataFrame, path: Path | str, sheet: str = "") -> Correc
         raise InputError(f"{path} has a format_version above {FORMAT_VERSION}: upgrade implicata to read it")
     corrections = []
     for number, action, *cells in table.reindex(columns=STORED, fill_value="").itertuples(name=None):
-        if action or any(cells[:-1]):
-            made = replace(Correction(action.lower(), *cells), row=number, sheet=sheet)
+        made = replace(Correction(action.lower(), *cells), row=number, sheet=sheet)
+        if any(replace(made, pins="").stored):
             if fault := made.fault():
                 raise InputError(f"R{made.place[1:]} of the corrections file {path}: {fault}")
             corrections.append(made)
@@ -124,7 +135,7 @@ def write_corrections(corrections: Iterable[Correction], path: Path | str) -> No
 
 def outcomes(corrections: Sequence[Correction]) -> pd.DataFrame:
     """Each correction with its `row`, whether it was `applied`, and either where or the `reason` why not."""
-    names = ["row", *COLUMNS, "reason", "incident_now", "attribute_now", "sheet", "pins"]
+    names = ["row", *COLUMNS, "reason", "incident_now", "attribute_now", "sheet", "pins", "wordings"]
     table = pd.DataFrame({name: [getattr(c, name) for c in corrections] for name in names}, dtype="str")
     table.insert(names.index("reason"), "applied", table["reason"] == "")
     return table.astype({"row": "int64"})

@@ -68,6 +68,7 @@ class Column:
     values: dict[str, list[str]]  # by incident, the best first
     into: "Column | None" = None
     dropped_by: str = ""
+    is_shown: bool = True  # or else it is a runner-up
 
     @cached_property
     def version(self) -> str:
@@ -76,7 +77,7 @@ class Column:
 
     @cached_property
     def contexts(self) -> list[str]:
-        return [_hashed(context) for context, weight in self.attribute.contexts.items() if weight > 0]
+        return list(map(_hashed, self.attribute.wordings))
 
     @property
     def family(self) -> str:

@@ -24,7 +24,7 @@ from implicata.schema.incidents.assignment import ALONE
 from implicata.text.corpus import Corpus
 from implicata.text.ids import text_key
 
-PINS_VERSION = 1
+PINS_VERSION = 2
 POSITION = re.compile(r"-\d+$")
 
 
@@ -39,7 +39,8 @@ def with_kept_pins(written: Corrections, file: str) -> Corrections:
         if content["format_version"] > PINS_VERSION:
             raise InputError(f"{path} is of a later release: upgrade implicata")
         for before, after in content["rows"]:
-            kept[tuple(before)].append(dict(zip(STORED, map(str, after), strict=True)))
+            lacking = [""] * (len(before) == len(STORED) - 1)  # version 1 has no wordings
+            kept[(*before, *lacking)].append(dict(zip(STORED, map(str, after + lacking), strict=True)))
     except (OSError, ValueError, KeyError, TypeError) as error:
         if isinstance(error, InputError):
             raise
@@ -162,7 +163,7 @@ class EarlierRun:
         )
         found = dict(zip(order, seen.corrections, strict=True))
         rows, touched = [], set()
-        renamed = {row.value for row in corrections if row.action == "rename" and row.pins}
+        renamed = {row.new_name for row in corrections if row.pins}
         for at, row in enumerate(corrections):
             cell, there = (row.incident_id, row.attribute), found[at]
             if row.action == "confirm" and not row.value and there.pins and cell not in touched:

@@ -80,9 +80,7 @@ def assemble(
     pins: dict[str, str],
 ) -> Database:
     """Gather the stages' tables. Evidence for a value that a correction cleared is left out."""
-    contexts = [
-        (a.name, *listed) for a in schema.attributes for listed in a.contexts.items() if listed[1] > 0
-    ]
+    contexts = [(a.name, wording, a.contexts[wording]) for a in schema.attributes for wording in a.wordings]
     kept = evidence.drop(columns="value").merge(cells[[*VALUE, "value_id"]])  # a correction may respell it
     pointed = cells.dropna(subset="start").astype({"start": "int64", "end": "int64"})
     # A value that a correction set may point at words that no context had picked out.

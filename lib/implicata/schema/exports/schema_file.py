@@ -12,14 +12,14 @@ from implicata.base.files import replacing
 from implicata.schema.attributes import TYPES, Attribute, Schema, name_fault
 
 FORMAT = "implicata schema"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CHOICES = {"type": TYPES, "contexts": ("phrase", "path", "tsg"), "model": ("paper", "extended")}
 
 
 def schema_text(schema: Schema) -> str:
     content = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(schema)}
     if schema.before:
-        content["checksum"] = _checksum(schema)
+        content["checksum"] = _checksum(content)
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
@@ -48,19 +48,20 @@ def load_schema(path: Path | str) -> Schema:
 
 def _schema(content: dict[str, Any]) -> Schema:
     schema: Schema = _built(Schema, content | {"before": None}, "the schema")
-    names: list[str] = []
-    for attribute in schema.attributes:
-        if fault := name_fault(attribute.name, names):
-            raise ValueError(fault)
-        names.append(attribute.name)
+    for attributes in (schema.attributes, schema.runners_up):
+        for at, attribute in enumerate(attributes):
+            if fault := name_fault(attribute.name, (other.name for other in attributes[:at])):
+                raise ValueError(fault)
     # Going back to what it was would lose any change that has been made by hand.
-    undoable = isinstance(content.get("before"), dict) and content.get("checksum") == _checksum(schema)
+    undoable = isinstance(content.get("before"), dict) and content.get("checksum") == _checksum(content)
     return replace(schema, before=_schema(content["before"])) if undoable else schema
 
 
-def _checksum(schema: Schema) -> str:
-    content = json.dumps(asdict(replace(schema, before=None)), sort_keys=True)
-    return hashlib.sha256(content.encode()).hexdigest()[:16]
+def _checksum(content: dict[str, Any]) -> str:
+    """Of the fields that the file has, so that it holds when a later version has more."""
+    own = {field.name: content[field.name] for field in fields(Schema) if field.name in content}
+    own = json.loads(json.dumps(own | {"before": None}), parse_int=float)  # an editor may write 1.0 as 1
+    return hashlib.sha256(json.dumps(own, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _built(kind: Any, content: Any, where: str) -> Any:

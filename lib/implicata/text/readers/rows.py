@@ -15,7 +15,7 @@ SAMPLE = 500  # cells of a column
 FEWEST_WORDS = 5  # on average, in a column of texts
 PASSAGE_WORDS = 15  # more than a headline has
 RIVAL_SHARE = 0.4  # of the words of the wordiest column
-ACTIONS = {"", "set", "clear", "confirm", "rename", "merge", "drop", "split"}
+ACTIONS = {"", "set", "clear", "confirm", "rename", "merge", "drop", "split", "exclude", "add"}
 
 
 class Choice(NamedTuple):

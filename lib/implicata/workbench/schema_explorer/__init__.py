@@ -6,10 +6,13 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from implicata.schema.analysis import SchemaAnalysis
+from implicata.text.readers.header import unused
 from implicata.workbench import markup
 from implicata.workbench.controls import Status, button, control, html, show
 from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel, CellPanel, row
+from implicata.workbench.schema_explorer.runners_up import RunnersUpPanel
 from implicata.workbench.schema_explorer.session import Session
+from implicata.workbench.schema_explorer.wordings import WordingPanel
 from implicata.workbench.schema_findings import accuracy_table
 
 SAMPLING = ("contexts", "model", "attributes", "gamma_a", "gamma_v", "seed")
@@ -22,7 +25,9 @@ class SchemaExplorer(widgets.VBox):
     def __init__(self, analysis: SchemaAnalysis, folder: str | Path = "saved") -> None:
         self.session = Session(analysis)
         # Each part reports beside its own buttons, where the user is looking.
-        self.status, self.edit_status, self.cell_status, self.save_status = (Status() for _ in range(4))
+        self.statuses = [Status() for _ in range(6)]
+        self.status, self.edit_status, self.wording_status = self.statuses[:3]
+        self.cell_status, self.add_status, self.save_status = self.statuses[3:]
         self.controls = {name: control(analysis.parameters, name) for name in SAMPLING}
         if saved := analysis.saved_schema:
             self.controls["contexts"].value, self.controls["model"].value = saved.contexts, saved.model
@@ -30,10 +35,13 @@ class SchemaExplorer(widgets.VBox):
             widget.layout.width = "11.5em" if isinstance(widget, widgets.Dropdown) else "9.5em"
             widget.observe(self.status.guard(self._sample), "value")
         self.again = button("Sample again", "Sample with the next seed", self.status, self._next_seed)
-        self.summary, self.history = html(), html()
-        self.attributes = AttributePanel(self.session, self.edit_status)
+        self.summary, self.history, self._suggested = html(), html(), ""
+        self.attributes = AttributePanel(self.session, self.edit_status, self._suggest)
+        self.wordings = WordingPanel(self.session, self.wording_status, self.attributes)
+        self.runners_up = RunnersUpPanel(self.session, self.add_status)
+        self._offer = _heading("Runners-up", "were learned too; with how full each would be, and some values")
         self.cells = CellPanel(self.session, self.cell_status, self.attributes)
-        self.asked = widgets.Text(description="new column", layout={"width": "17em"}, **LABELLED)
+        self.asked = widgets.Text(description="new column", layout={"width": "23em"}, **LABELLED)
         self.question = widgets.Text(
             description="question", placeholder="What caused it?", layout={"width": "32em"}, **LABELLED
         )
@@ -59,10 +67,16 @@ class SchemaExplorer(widgets.VBox):
                     self.attributes,
                 ),
                 *(
+                    _heading("Wordings", "of the chosen attribute; Ctrl or Cmd chooses several"),
+                    self.wording_status,
+                    self.wordings,
+                ),
+                *(
                     _heading("Cells", "of the chosen attribute, least confident first"),
                     self.cell_status,
                     self.cells,
                 ),
+                *(self._offer, self.add_status, self.runners_up),
                 *(_heading("Your corrections", "are kept only when you save"), self.history),
                 *(row([self.undo], [self.folder, self.overwrite, self.save]), self.save_status),
             ]
@@ -84,12 +98,18 @@ class SchemaExplorer(widgets.VBox):
         self.session.ask(self.asked.value, self.question.value)
         self.attributes.menu.widget.value = " ".join(self.asked.value.split())
 
+    def _suggest(self) -> None:
+        """An asked column stands beside the discovered one, and so needs a name of its own."""
+        self.question.value, names = self.attributes.suggestion, list(self.analysis.attributes["attribute"])
+        if self.asked.value in ("", self._suggested, *names):
+            self.asked.value = self._suggested = unused(f"{self.attributes.menu.value}_asked", names)
+
     def _next_seed(self) -> None:
         self.controls["seed"].value += 1
 
     def _refresh(self) -> None:
         analysis = self.analysis
-        for status in (self.status, self.edit_status, self.cell_status, self.save_status):
+        for status in self.statuses:
             status.say("")  # what went wrong earlier, or was saved earlier, is out of date
         origin = "A saved schema" if analysis.saved_schema else f"Seed {analysis.parameters.seed}"
         lines = [f"{origin}, {analysis.context_kind} contexts.", *analysis.summary()]
@@ -100,6 +120,7 @@ class SchemaExplorer(widgets.VBox):
         made = analysis.correction_outcomes.drop(columns=["row", "sheet", "pins"]).iloc[::-1]
         accuracy = markup.table(accuracy_table(analysis.accuracy)) if len(analysis.accuracy) else Markup()
         show(self.history, accuracy + markup.table(made, "Latest first") if len(made) else "")
+        self._offer.layout.display = "" if analysis.schema.runners_up else "none"
         self.undo.disabled = not self.session.corrections
 
     def _save(self) -> None:

@@ -51,9 +51,9 @@ class Menu:
 
 
 class AttributePanel(widgets.HBox):
-    """Browse each attribute's contexts and values; rename, merge or drop it."""
+    """Browse each attribute's values; rename, merge or drop it."""
 
-    def __init__(self, session: Session, status: Status) -> None:
+    def __init__(self, session: Session, status: Status, suggest: Callable[[], None]) -> None:
         self.session, self.listeners = session, list[Callable[[], None]]()
         self.menu = Menu(14, status.guard(self._show))
         self.new_name = widgets.Text(description="name", layout={"width": "17em"}, **LABELLED)
@@ -74,10 +74,12 @@ class AttributePanel(widgets.HBox):
             "Drop", "Take the attribute out of the database", status, lambda: self._edit("drop", "")
         )
         self.target.observe(lambda change: setattr(self.merge, "disabled", not change["new"]), "value")
-        self.detail = html()
+        self.suggest = button("Use this question", "Put it in the box above, to edit or ask", status, suggest)
+        self.detail, self.question, self.suggestion = html(), html(), ""
         self._next: str | None = None  # what to choose after the edit in hand; after a drop, nothing
         edits = row([self.new_name, self.rename], [self.target, self.merge], [self.drop])
-        super().__init__([self.menu.widget, widgets.VBox([edits, self.detail], layout=DETAIL)])
+        parts = [edits, row([self.question, self.suggest]), self.detail]
+        super().__init__([self.menu.widget, widgets.VBox(parts, layout=DETAIL)])
         session.listeners.append(self.refresh)
 
     def refresh(self) -> None:
@@ -111,21 +113,14 @@ class AttributePanel(widgets.HBox):
         self.target.index = None
         self.rename.disabled = self.drop.disabled = not name
         self.merge.disabled = True
-        used = database.evidence.loc[database.evidence["attribute"] == name, "context"].value_counts()
-        contexts = database.contexts.loc[database.contexts["attribute"] == name, ["context", "weight"]]
-        contexts = contexts.assign(mentions=used.reindex(contexts["context"], fill_value=0).to_numpy())
         values = database.records[name].value_counts() if name else pd.Series(dtype="int64")
-        if question := next(
-            (a.question for a in self.session.analysis.schema.attributes if a.name == name), ""
-        ):
-            contexts = pd.DataFrame({"question": [question]})
-        else:
-            contexts = contexts.sort_values("mentions", ascending=False, kind="stable")
-        tables = (
-            markup.table(contexts, "Asked for" if question else "Contexts"),
-            markup.table(values.rename_axis("value").reset_index(name="incidents"), "Values"),
-        )
-        show(self.detail, Markup('<div class="pair">{}{}</div>').format(*tables) if name else "")
+        table = markup.table(values.rename_axis("value").reset_index(name="incidents"), "Values")
+        show(self.detail, Markup('<div class="values">{}</div>').format(table) if name else "")
+        attribute = next((a for a in self.session.analysis.schema.attributes if a.name == name), None)
+        asked, self.suggestion = (attribute.question, attribute.suggestion) if attribute else ("", "")
+        line = Markup("<b>{}</b> {}").format("Asked for" if asked else "Suggested", asked or self.suggestion)
+        show(self.question, line if asked or self.suggestion else "")
+        self.suggest.layout.display = "" if self.suggestion else "none"
         for listener in self.listeners:
             listener()
 

@@ -77,15 +77,16 @@ class Session:
     def correct(self, correction: Correction) -> None:
         """Add a correction, unless it cannot be applied or would change nothing."""
         pins = self.analysis.database.pins
-        others = pins.keys() - {correction.attribute} if correction.action == "rename" else None
-        if fault := correction.fault() or (others is not None and name_fault(correction.value, others)):
+        others = set(self.analysis.attributes["attribute"])
+        others -= {correction.attribute} if correction.action == "rename" else set()
+        if fault := correction.fault() or (correction.new_name and name_fault(correction.new_name, others)):
             raise InputError(f"Nothing was changed: {fault}.")
         pinned = replace(correction, pins=" ".join(pins[name] for name in correction.columns))
         corrected = self._with([*self.corrections, pinned])
         if reason := corrected.corrections[-1].reason:
             raise InputError(f"Nothing was changed: {reason}.")
         made, last = corrected.corrections[-1], self.corrections[-1:]
-        is_repeated = [row.stored[:-1] for row in last] == [made.stored[:-1]]
+        is_repeated = [replace(row, pins="").stored for row in last] == [replace(made, pins="").stored]
         if not is_repeated and not (made.action == "rename" and made.value == made.attribute):
             self._adopt(corrected)
 
