@@ -45,10 +45,9 @@ def read_corrections(path: Path | str) -> Corrections:
 
 
 def _role(sheet: pd.DataFrame) -> str:
-    shared = {role: len(set(map(key, sheet)) & set(map(key, titles))) for role, titles in HEADERS.items()}
-    if shared[role := max(shared, key=shared.__getitem__)] >= FEWEST_HEADERS and TELLING & set(
-        map(key, sheet)
-    ):
+    found = set(map(key, sheet))
+    shared = {role: len(found & set(map(key, titles))) for role, titles in HEADERS.items()}
+    if shared[role := max(shared, key=shared.__getitem__)] >= FEWEST_HEADERS and found & TELLING:
         return role
     return "together" if "item" in sheet and sheet["item"].str.isdecimal().all() else "records"
 
