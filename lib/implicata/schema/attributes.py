@@ -31,6 +31,10 @@ class Attribute:
     group: str = ""
     question: str = ""
     suggestion: str = ""  # a question that would ask for what a discovered column holds
+    worth: float = 0.2  # what it added to the table for each incident when it was learned, up to 1
+    rivals: dict[str, float] = field(default_factory=dict)  # doubts that hold throughout a report
+    meanings: tuple[tuple[float, ...], ...] = ()  # of its things: weights for their vectors, and a constant
+    nouns: tuple[str, ...] = ()  # if it counts people, "people" and the other nouns that it counts
 
     @property
     def is_users(self) -> bool:
@@ -56,6 +60,9 @@ class Attribute:
             }
             | {key: doubt for key, doubt in doubts.items() if doubt == 1 and not contexts.get(key)},
             shapes=_larger(self.shapes, other.shapes),
+            rivals={key: doubt for key, doubt in self.rivals.items() if key in other.rivals},
+            meanings=tuple(dict.fromkeys(self.meanings + other.meanings)),
+            nouns=self.nouns and other.nouns and tuple(sorted({*self.nouns, *other.nouns})),
             several=self.several or other.several,
             group=self.group or other.group,
         )

@@ -27,6 +27,7 @@ from implicata.schema.model import clustering, models
 from implicata.schema.model.learning import learn_schema
 from implicata.schema.model.sampler import Chain, Observations, run_chain
 from implicata.schema.parameters import SchemaParameters
+from implicata.schema.values.lexicon import TEXT
 from implicata.schema.values.mentions import find_mentions
 from implicata.schema.values.pairing import pair_values
 from implicata.schema.values.people import learn_person_nouns
@@ -88,7 +89,7 @@ class Discovery(TextAnalysis[SchemaParameters]):
         """The incidents before any correction."""
         given = self.parameters
         return group_reports(
-            self.documents, self.tokens, self.mentions, method=given.grouping, pattern=given.incident_pattern
+            self.documents, self.tokens, self._entities, method=given.grouping, pattern=given.incident_pattern
         )
 
     @stage
@@ -100,7 +101,8 @@ class Discovery(TextAnalysis[SchemaParameters]):
                 namesakes = set(map(earlier.lasting_id, self.uncorrected.found_incidents["incident_id"]))
             found = with_kept_names(found, namesakes, ids)
         # These names are fixed by a file, whatever they meant in the last run.
-        fixed = (*self._questions, *(self.saved_schema.attributes if self.saved_schema else ()))
+        saved = self.saved_schema or Schema(())
+        fixed = (*self._questions, *saved.attributes, *saved.runners_up)
         own_names, own_ids = {attribute.name for attribute in fixed}, set(found["incident_id"])
         rows = earlier.recalled(self._written, self._kept[1], own_names=own_names, own_ids=own_ids)
         return regroup(found, self.tokens, rows, ids)
@@ -118,8 +120,12 @@ class Discovery(TextAnalysis[SchemaParameters]):
 
     @stage
     def mentions(self) -> pd.DataFrame:
-        """Every number, date, code and name, typed and normalised."""
+        """Every number, date, code, name and thing, typed and normalised."""
         return find_mentions(self.documents, self.syntax, date_column=self.parameters.date_column)
+
+    @stage
+    def _entities(self) -> pd.DataFrame:
+        return self.mentions[self.mentions["type"] != TEXT]
 
     @stage
     def values(self) -> pd.DataFrame:
@@ -129,7 +135,7 @@ class Discovery(TextAnalysis[SchemaParameters]):
     @stage
     def phrase_contexts(self) -> pd.DataFrame:
         """The paper's contexts: the phrase around each value."""
-        return phrase_contexts(self.syntax, self.mentions)
+        return phrase_contexts(self.syntax, self._entities)
 
     @stage
     def path_contexts(self) -> pd.DataFrame:
@@ -143,15 +149,16 @@ class Discovery(TextAnalysis[SchemaParameters]):
 
         if self.saved_schema:
             return self._known_contexts
-        tokens, mentions = self.tokens, self.mentions
+        tokens, mentions = self.tokens, self._entities
         return cached("grammar", [tokens, mentions], lambda: grammar_contexts(tokens, mentions))
 
     @stage
     def _known_contexts(self) -> pd.DataFrame:
         from implicata.schema.contexts.grammar import known_contexts
 
-        attributes = (self._found_schema.before or self._found_schema).attributes
-        return known_contexts(self.tokens, self.mentions, (c for each in attributes for c in each.contexts))
+        schema = self._found_schema.before or self._found_schema
+        attributes = schema.attributes + schema.runners_up
+        return known_contexts(self.tokens, self._entities, (c for each in attributes for c in each.contexts))
 
     @property
     def context_kind(self) -> str:

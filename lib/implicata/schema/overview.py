@@ -7,6 +7,7 @@ import pandas as pd
 from implicata.base.words import counted
 from implicata.schema.contexts.extended import FIRST, path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
+from implicata.schema.values.lexicon import TEXT
 from implicata.schema.values.syntax import Syntax
 
 if TYPE_CHECKING:
@@ -54,7 +55,10 @@ def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -
     if len(tokens) > words:
         later = tokens[["doc_id", "sentence"]].iloc[words:]
         tokens = tokens.iloc[: words + int((later == later.iloc[0]).all(axis=1).sum())]  # whole sentences
-    mentions, values = (table[table["last"] < len(tokens)] for table in (analysis.mentions, analysis.values))
+    within = (analysis.values["last"] < len(tokens)) & (
+        analysis.values["type"] != TEXT
+    )  # things have only paths
+    mentions, values = analysis.mentions[within], analysis.values[within]
     syntax = Syntax(tokens).with_person_nouns(analysis.syntax.person_nouns)
     tables = (
         phrase_contexts(syntax, mentions),

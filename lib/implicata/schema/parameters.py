@@ -41,7 +41,7 @@ class SchemaParameters(TextParameters):
     sweeps: int = parameter(10, "sweeps of each chain after the burn-in", minimum=1, maximum=100_000)
     thin: int = parameter(2, "keep one sweep in this many", minimum=1, maximum=100_000)
     max_columns: int = parameter(
-        25, "the most columns that the extended model keeps", minimum=1, maximum=1000
+        15, "the most columns that the extended model shows; the next are runners-up", minimum=1, maximum=1000
     )
     schema: str = parameter("", "a saved schema.json to apply instead of sampling", file=True)
     columns: str = parameter(

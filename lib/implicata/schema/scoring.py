@@ -122,10 +122,12 @@ def overall(scores: pd.DataFrame) -> dict[str, float]:
     return rates(*(int(scores[name].sum()) for name in ("right", "predicted", "gold")))
 
 
-def judged_cells(cells: pd.DataFrame, gold: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+def judged_cells(
+    cells: pd.DataFrame, gold: pd.DataFrame, scores: pd.DataFrame, *, half: int = 1
+) -> pd.DataFrame:
     """The best answers that `scores` counted, each with its confidence and whether it is `right`."""
     best = _best_forms(cells)
-    truths = _halves(gold)[1]
+    truths = _halves(gold)[half]
     rows = [
         (truth.incident, attribute, hit)
         for column, attribute in zip(scores["column"], scores["attribute"], strict=True)

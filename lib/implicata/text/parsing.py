@@ -18,7 +18,8 @@ from implicata.text.models import Parser, backend
 from implicata.text.sentences import Sentence, sentences
 from implicata.text.tokens import SCHEMA, Word, empty_tokens
 
-RULES_VERSION = 6  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
+NAMED = ("PERSON", "PER", "GPE", "LOC", "ORG")
+RULES_VERSION = 7  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
 DOCUMENTS_PER_JOIN = 300
 CHARACTERS_PER_TASK = 60_000
 CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first
@@ -124,9 +125,9 @@ def _parse_sentences(
     if not imperatives:
         # Entity taggers lean on capitals, so give them back to whatever the tagger takes for a name.
         uncased = [key for key in passages if key[1]]
-        for key, words in zip(uncased, parser([key[0] for key in uncased], entities=False), strict=True):
+        for key, words in zip(uncased, parser([key[0].lower() for key in uncased]), strict=True):
             for word in words:
-                if word.upos == "PROPN":
+                if word.upos == "PROPN" or (word.entity in NAMED and word.upos in ("NOUN", "ADJ", "X")):
                     passages[key] = capitalised(passages[key], word.start)
     texts = list(passages.values())
     return dict(

@@ -159,7 +159,8 @@ def test_a_correction_follows_its_question_or_its_name_and_is_refused_without_ei
     assert corrected.records["hazard"][0] == "steam"
     for name, question in (("Hazard", "What is the danger?"), ("hazard", "What product is being recalled?")):
         changed = corrected.replace(columns=table([(name, question, "")], HEADER))
-        assert changed.records[name][0] == "steam" and changed.attributes["type"].eq("text").sum() == 1
+        assert changed.records[name][0] == "steam"
+        assert [a.name for a in changed.schema.attributes if a.is_users] == [name]
     unasked = corrected.replace(columns="")
     assert "hazard" not in unasked.records and "not in this run" in unasked.corrections[0].reason
 

@@ -14,7 +14,10 @@ from implicata.schema import save_schema, write_workbook
 
 @pytest.fixture(scope="module")
 def crashes(tmp_path_factory):
-    learned, path = implicata.discover_schema(workers=1), tmp_path_factory.mktemp("crashes") / "schema.json"
+    learned, path = (
+        implicata.discover_schema(workers=1, max_columns=25),
+        tmp_path_factory.mktemp("crashes") / "schema.json",
+    )
     save_schema(learned.schema, path)
     return implicata.discover_schema(
         learned.documents.head(20)[["doc_id", "incident_id", "text", "date"]], schema=path

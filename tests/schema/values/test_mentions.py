@@ -23,13 +23,13 @@ SERVICE = (
 
 @pytest.fixture
 def read(frozen):
-    def read(*sentences, date_column="", **columns):
+    def read(*sentences, date_column="", things=False, **columns):
         tokens = frozen(*sentences)
         documents = pd.DataFrame([{"doc_id": "doc", "text": " ".join(tokens["form"]), **columns}])
         syntax = Syntax(tokens)
         mentions = find_mentions(documents, syntax, date_column=date_column)
         incidents = pd.DataFrame([{"doc_id": "doc", "incident_id": "one", "story": "doc"}])
-        return syntax, pair_values(mentions, incidents)
+        return syntax, pair_values(mentions if things else mentions[mentions["type"] != "text"], incidents)
 
     return read
 

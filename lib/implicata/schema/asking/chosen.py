@@ -11,7 +11,7 @@ from implicata.schema.asking.spans import Spans
 from implicata.schema.attributes import Attribute
 from implicata.schema.filling.cells import CELLS, MOST_RIVALS, SHOWN
 from implicata.schema.model.sampler import Floats
-from implicata.schema.values.lexicon import FAMILIES
+from implicata.schema.values.lexicon import FAMILIES, TEXT
 
 FILLS = 0.25  # the chance from which a value fills its cell; half of the F1 to be had is best
 DOUBTFUL = 0.08  # and from which it is a rival, or makes a blank doubtful
@@ -66,7 +66,9 @@ def usual_blanks(
     firsts = firsts.drop_duplicates(["incident_id", "family"])
     filled, parts = cells[cells["rank"] == 1].groupby("attribute")["incident_id"].unique(), []
     for attribute in attributes:
-        if (share := len(filled.get(attribute.name, ())) / incidents) >= USUALLY_FILLED:
+        if (
+            share := len(filled.get(attribute.name, ())) / incidents
+        ) >= USUALLY_FILLED and attribute.type != TEXT:
             own = firsts[firsts["family"] == FAMILIES[attribute.type]]
             own = own[~own["incident_id"].isin(filled[attribute.name])]
             parts.append(own.assign(attribute=attribute.name, confidence=round(1 - share / 2, 3)))

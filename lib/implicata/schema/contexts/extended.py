@@ -12,14 +12,18 @@ import pandas as pd
 from implicata.schema.contexts.neighbours import MAKER, TOWN, neighbours
 from implicata.schema.contexts.paths import MODIFIERS, OTHER_VALUE, SUBJECTS, Path, Paths
 from implicata.schema.values.counts import IMPLIED, SUM
+from implicata.schema.values.dates import MONTH
 from implicata.schema.values.fields import find_fields
-from implicata.schema.values.lexicon import DIMENSIONS, NAME_TYPES, NOBODY, PERSON_NOUNS, mask
+from implicata.schema.values.lexicon import DIMENSIONS, NAME_TYPES, NOBODY, PERSON_NOUNS, TEXT, mask
 from implicata.schema.values.syntax import Syntax
+from implicata.schema.values.things import groups
 
 REGION = "(after-town)"
+PREDICATE = "(predicate)"
 FIRST = "(first "
 # A report's first date is the date of its incident. Its first code could be anything.
-OWN_FIRSTS = ("date", "time", "place", "town", "region")
+NAMING_FIRSTS = ("date", "time", "place", "town", "region", "nationality")
+OWN_FIRSTS = (*NAMING_FIRSTS, "money", "percent")
 PERIODS = ("this", "last", "each", "every", "per")
 RARE_COUNT = 5  # an incident may have a smaller count twice, for different things
 DISTINCT_SHAPE = 4  # a code whose shape is this long and mixed is known by it
@@ -61,7 +65,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
     for mention in mentions:
         if mention.shape == SUM:
             in_sum.update(range(mention.first, mention.last + 1))
-        elif mention.shape != IMPLIED:
+        elif mention.shape != IMPLIED and mention.type != TEXT:
             types[mention.first : mention.last + 1] = [mention.type] * (mention.last + 1 - mention.first)
     walk, elsewhere = Paths(syntax, types), _of_other_times(syntax)
     labels = {row: f.label for f in find_fields(syntax) for row in range(f.colon + 1, f.last + 1)}
@@ -71,6 +75,8 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
             paths = {"[N] (in another period)": ""}
         elif mention.type == "count":
             paths = dict(_of_count(walk, mention, part=mention.shape != SUM and mention.first in in_sum))
+        elif mention.type == TEXT:
+            paths = dict(_of_noun(walk, mention)) or {mask(TEXT): ""}
         elif mention.type == "age":
             paths = dict(_of_age(walk, mention)) if mention.host < 0 else {}
         elif mention.type == "place" and mention.host >= 0:
@@ -78,7 +84,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
             link = "," if syntax.lower[mention.first - 1] == "," else "of"
             paths = {f"({host}) {link} [NAME]": REGION if link == "," else f"{host} of"}
         else:
-            paths = dict(_of_thing(walk, mention))
+            paths = dict(_of_entity(walk, mention))
         if (
             mention.first in labels
             and mention.shape != IMPLIED
@@ -87,7 +93,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
             paths[f"{labels[mention.first]} : {mask(mention.type, mention.shape)}"] = labels[mention.first]
         found.append(paths)
     _lend_contexts(mentions, found)
-    _mark_firsts(mentions, found)
+    _mark_firsts(syntax, mentions, found)
     tidied = cache(_tidied)
     return context_table(
         (at, context, tidied(words)) for at, paths in enumerate(found) for context, words in paths.items()
@@ -133,13 +139,18 @@ def _lend_contexts(mentions: list[Mention], found: list[dict[str, str]]) -> None
             found[revision] |= found[at]
 
 
-def _mark_firsts(mentions: list[Mention], found: list[dict[str, str]]) -> None:
+def _mark_firsts(syntax: Syntax, mentions: list[Mention], found: list[dict[str, str]]) -> None:
     """A report tells its own date and place before any other, in whichever words."""
     seen: dict[str, set[tuple[str, bool]]] = defaultdict(set)
+    is_group = groups(syntax).tolist()
     for mention, paths in zip(mentions, found, strict=True):
+        if mention.type == TEXT and not is_group[mention.last]:
+            continue
         words, weekday = paths.values(), mention.shape == "weekday"
         kinds = ["region"] if REGION in words else ["place", "town"] if TOWN in words else [mention.type]
-        if mention.type == "measure" or mention.shape == "year":
+        if mention.type == TEXT:
+            kinds = ["nationality"]
+        if mention.type == "measure" or mention.shape in ("year", MONTH):
             kinds = [DIMENSIONS.get(mention.shape, mention.shape)]
         for kind in kinds if MAKER not in words else ():
             # A weekday in the headline leaves room for the date in the text.
@@ -152,7 +163,7 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
     syntax, head = walk.syntax, mention.head
     noun = syntax.head[head] if syntax.deprel[head] in MODIFIERS else head
     counted = walk.noun(noun) if syntax.upos[noun] in ("NOUN", "PROPN", "ADJ") else OTHER_VALUE
-    denied = mention.number == 0
+    counted, denied = "people" if mention.shape == SUM else counted, mention.number == 0
     if denied and counted == "people" and syntax.lemma[noun] not in PERSON_NOUNS:
         counted = syntax.lemma[noun]  # "no tenants" does not say that there were no people
     phrase, words = (
@@ -190,7 +201,7 @@ def _of_age(walk: Paths, mention: Mention) -> Iterator[Path]:
     yield from walk.of(noun, "[AGE]")
 
 
-def _of_thing(walk: Paths, mention: Mention) -> Iterator[Path]:
+def _of_entity(walk: Paths, mention: Mention) -> Iterator[Path]:
     masked = mask(mention.type, mention.shape)
     beside, labelled = neighbours(walk.syntax, walk.types, mention.first, mention.last, masked)
     yield from beside
@@ -198,8 +209,31 @@ def _of_thing(walk: Paths, mention: Mention) -> Iterator[Path]:
         yield f"(like {mention.shape}) {masked}", ""
     if labelled:
         return  # what is said of "Route 66" is not said of 66
-    # A path with no word but other values is most often the parser's mistake.
-    yield from (path for path in walk.of(mention.head, masked) if path[1].strip(f" <>{OTHER_VALUE}"))
+    for row in (mention.head, *walk.pronouns.get(mention.head, ())):
+        yield from _worded(walk.of(row, masked))
     if mention.type in (*NAME_TYPES, "code"):
         for noun in walk.descriptions(mention.head, mention.first):
             yield f"{noun} {masked}", f"{noun} {walk.doing(noun)}"
+
+
+def _of_noun(walk: Paths, mention: Mention) -> Iterator[Path]:
+    syntax, row, masked = walk.syntax, mention.last, mask(TEXT)
+    if syntax.form[row + 1] == "-" and syntax.upos[row + 2] == "VERB":  # the rust of "rust-induced wear"
+        yield f"{masked} {syntax.lemma[row + 2]}", f"<{syntax.lemma[row + 2]}"
+        return
+    if syntax.form[mention.first - 2] == "-" and syntax.upos[mention.first - 1] == "VERB":  # and its wear
+        yield f"{syntax.lemma[mention.first - 1]} {masked}", f"{syntax.lemma[mention.first - 1]}>"
+    if syntax.deprel[row] == "appos" and walk.types[syntax.head[row]] in NAME_TYPES:
+        yield f"(name) , {masked}", PREDICATE
+        return
+    for child in syntax.children(row):
+        if syntax.deprel[child] == "cop" and not walk.preposition(row):
+            yield f"be {masked}", PREDICATE
+        elif child > row and syntax.deprel[child] == "nmod" and (case := walk.preposition(child)):
+            yield f"{masked} {case} {OTHER_VALUE}", f"({case}-it)"
+    yield from _worded(walk.of(row, masked))
+
+
+def _worded(paths: Iterable[Path]) -> Iterator[Path]:
+    """A path with no word but other values is most often the parser's mistake."""
+    return (path for path in paths if path[1].strip(f" <>{OTHER_VALUE}"))

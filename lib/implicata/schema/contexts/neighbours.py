@@ -6,6 +6,8 @@ from implicata.schema.values.syntax import Syntax
 
 # Words for the places in a phrase that have no word of their own.
 MAKER, DESIGNATION, TOWN = "(maker)", "(designation)", "(before-region)"
+FROM, UNTIL = "(start-date)", "(end-date)"
+DASHES = ("-", "--", "\u2013", "\u2014")
 LONGEST_GAP = 5  # tokens between a label and its value
 FILLERS = frozenset(["the", "a", "an", "about", "approximately", "around", '"', "'", "\u201c"])
 BEFORE_CODES = NUMBER_SIGNS | FILLERS | {":", ".", "(", "is", "was"}
@@ -47,6 +49,10 @@ def neighbours(
             paths.append(
                 (f", {masked} {'' if lower[last + 1][:1].isalnum() else lower[last + 1]}".strip(), "(aside)")
             )
+    if kind == "date" and lower[last + 1] in DASHES and types[last + 2] == kind:
+        return [(f"{masked} - (date)", FROM)], True
+    if kind == "date" and lower[first - 1] in DASHES and types[first - 2] == kind:
+        return [(f"(date) - {masked}", UNTIL)], True
     if FAMILIES[kind] == "name" and syntax.block[last + 1] == block:
         if types[last + 1] == "code":
             return [(f"{masked} (code)", MAKER)], True

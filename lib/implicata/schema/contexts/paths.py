@@ -4,7 +4,9 @@ Voice is normalised: "two people were hurt" and "hurting two people" both give "
 path's words, "hurt>" is a verb that acts on the value and "<hurt" one that the value does.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +21,8 @@ FIGURES = ("[N]", "[MONEY]", "[PERCENT]")
 COUNTED = ("", "people")
 LONGEST_PATH = 3
 OTHER_VALUE = "_"
+PRONOUNS: dict[str, tuple[str, ...]] = dict.fromkeys(("he", "she", "him", "his", "her"), ("person",))
+PRONOUNS |= dict.fromkeys(("it", "its"), ("organisation", "name"))
 
 
 class Paths:
@@ -101,6 +105,8 @@ class Paths:
         syntax = self.syntax
         passive = self._is_passive(first)
         yield self._acted_on(first, phrase, words) if passive else self._acting(first, phrase, words)
+        if phrase in ("[NAME]", "[THING]") and not passive:
+            yield from self._as_planner(first, phrase, words)
         for verb in syntax.children(first):
             if syntax.deprel[verb] == "conj" and syntax.upos[verb] in ("VERB", "ADJ"):
                 relations = {syntax.deprel[child] for child in syntax.children(verb)}
@@ -112,6 +118,42 @@ class Paths:
                     )
                     acted_on = shares or "aux:pass" in relations
                     yield (self._acted_on if acted_on else self._acting)(verb, phrase, words)
+
+    def _as_planner(self, verb: int, phrase: str, words: str) -> Iterator[Path]:
+        """Whoever "agrees to sell" or "signs a deal to sell" sells."""
+        syntax, thing = self.syntax, self.syntax.child(verb, "obj")
+        for child in (*syntax.children(verb), *(syntax.children(thing) if thing >= 0 else ())):
+            follows = syntax.deprel[child] in ("advcl", "acl") or (
+                syntax.deprel[child] == "xcomp" and thing < 0
+            )
+            is_infinitive = syntax.lower[syntax.child(child, "mark")] == "to" and syntax.upos[child] == "VERB"
+            if follows and is_infinitive and syntax.child(child, "nsubj") < 0:
+                yield from self._as_subject(child, phrase, words)
+
+    @cached_property
+    def pronouns(self) -> dict[int, list[int]]:
+        """The pronouns that stand for each name: the subject of a clause above, or of the sentence before."""
+        syntax, found, meant = self.syntax, defaultdict(list), dict[int, int]()
+        roots, documents = np.flatnonzero(syntax.heads < 0), syntax.columns["doc_id"].codes
+        for row in np.flatnonzero(
+            syntax.columns["form"].where(lambda form: form.lower() in PRONOUNS)
+        ).tolist():
+            verb = syntax.head[row]
+            while verb >= 0 and not 0 <= self._subject(verb) < row:
+                verb = syntax.head[verb]
+            subject = self._subject(verb if verb >= 0 else roots[syntax.sentence[row] - 1])
+            name = meant.get(subject, subject)
+            if (
+                0 <= name < row
+                and documents[name] == documents[row]
+                and self.types[name] in PRONOUNS[syntax.lower[row]]
+            ):
+                meant[row] = name
+                found[name].append(row)
+        return dict(found)
+
+    def _subject(self, verb: int) -> int:
+        return max(self.syntax.child(verb, relation) for relation in SUBJECTS)
 
     def _is_passive(self, verb: int) -> bool:
         syntax = self.syntax

@@ -35,6 +35,4 @@ def parted(attribute: Attribute, cell: str) -> tuple[Attribute, Attribute]:
     rest = replace(
         attribute, contexts=attribute.contexts | dict.fromkeys(moved, 0.0), doubts=attribute.doubts | doubts
     )
-    return rest, Attribute(
-        "", attribute.type, moved, {}, attribute.doubts, attribute.shapes, attribute.several
-    )
+    return rest, replace(attribute, name="", contexts=moved, words={}, rivals={}, group="", suggestion="")

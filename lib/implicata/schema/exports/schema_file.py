@@ -10,9 +10,12 @@ from typing import Any, get_args, get_origin, get_type_hints
 from implicata.base.errors import InputError
 from implicata.base.files import replacing
 from implicata.schema.attributes import TYPES, Attribute, Schema, name_fault
+from implicata.schema.values.meanings import DIMENSIONS
 
 FORMAT = "implicata schema"
 FORMAT_VERSION = 3
+# Up to version 2 these were nouns for people in every corpus, so contexts have "people" in their place.
+FORMER_PERSON_NOUNS = ("bystander", "civilian", "driver", "juvenile", "officer")
 CHOICES = {"type": TYPES, "contexts": ("phrase", "path", "tsg"), "model": ("paper", "extended")}
 
 
@@ -35,7 +38,7 @@ def load_schema(path: Path | str) -> Schema:
         if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
             raise ValueError("it has no format_version")
         if content["format_version"] <= FORMAT_VERSION:
-            return _schema(content)
+            return _schema(content, FORMER_PERSON_NOUNS if content["format_version"] < 3 else ())
     except (OSError, ValueError, RecursionError, OverflowError) as error:
         raise InputError(
             f"Cannot use {path} as a schema ({error}): give the schema.json of an earlier run"
@@ -46,15 +49,18 @@ def load_schema(path: Path | str) -> Schema:
     )
 
 
-def _schema(content: dict[str, Any]) -> Schema:
+def _schema(content: dict[str, Any], nouns: tuple[str, ...]) -> Schema:
     schema: Schema = _built(Schema, content | {"before": None}, "the schema")
+    schema = replace(schema, person_nouns=schema.person_nouns + nouns)
     for attributes in (schema.attributes, schema.runners_up):
         for at, attribute in enumerate(attributes):
+            if any(len(meaning) != DIMENSIONS + 1 for meaning in attribute.meanings):
+                raise ValueError(f"a meaning of {attribute.name!r} has not {DIMENSIONS + 1} numbers")
             if fault := name_fault(attribute.name, (other.name for other in attributes[:at])):
                 raise ValueError(fault)
     # Going back to what it was would lose any change that has been made by hand.
     undoable = isinstance(content.get("before"), dict) and content.get("checksum") == _checksum(content)
-    return replace(schema, before=_schema(content["before"])) if undoable else schema
+    return replace(schema, before=_schema(content["before"], nouns)) if undoable else schema
 
 
 def _checksum(content: dict[str, Any]) -> str:

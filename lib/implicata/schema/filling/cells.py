@@ -9,8 +9,9 @@ import pandas as pd
 
 from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.contexts.extended import FIRST
-from implicata.schema.filling.votes import LEAST_SUPPORT, Ballot
-from implicata.schema.model.ranking import Candidate, align, confidences, rank
+from implicata.schema.filling.confidence import confidences
+from implicata.schema.filling.ranking import Candidate, align, rank
+from implicata.schema.filling.votes import LEAST_SUPPORT, LEAST_WEIGHT, Ballot
 from implicata.schema.values.lexicon import FAMILIES
 
 EVIDENCE = {"incident_id": "str", "attribute": "str", "value": "str", "value_id": "int64", "mention": "int64"}
@@ -121,15 +122,15 @@ def _ranked(evidence: pd.DataFrame, group: list[Attribute]) -> Iterator[tuple[st
         rows = [
             (candidate.row, at, confidence, candidate.status, len(candidate.stories))
             for _, cell in sorted(cells.items())
-            for at, (candidate, confidence) in enumerate(_worth_listing(cell), start=1)
+            for at, (candidate, confidence) in enumerate(_worth_listing(cell, attribute), start=1)
         ]
         yield attribute.name, pd.DataFrame(rows, columns=list(RANKED)).astype(RANKED)
 
 
-def _worth_listing(cell: list[Candidate]) -> Iterator[tuple[Candidate, float]]:
+def _worth_listing(cell: list[Candidate], attribute: Attribute) -> Iterator[tuple[Candidate, float]]:
     """Every true value and the strongest rivals, each with its confidence."""
     rivals = 0
-    for candidate, confidence in zip(cell, confidences(cell), strict=True):
+    for candidate, confidence in zip(cell, confidences(cell, attribute), strict=True):
         rivals += candidate.status == "rival"
         if candidate.status != "rival" or rivals <= MOST_RIVALS:
             yield candidate, confidence
@@ -172,7 +173,7 @@ def attribute_table(schema: Schema, cells: pd.DataFrame, incidents: pd.DataFrame
     rows = []
     for attribute in schema.attributes:
         values = best.get(attribute.name, pd.Series(dtype="str"))
-        contexts = [context for context, weight in attribute.contexts.items() if weight > 0][:5]
+        contexts = [context for context, weight in attribute.contexts.items() if weight >= LEAST_WEIGHT][:5]
         examples = " | ".join(values.value_counts().index[:3])
         row = attribute.name, attribute.type, len(values), len(values) / total, attribute.several
         rows.append((*row, attribute.question or " | ".join(contexts), examples))

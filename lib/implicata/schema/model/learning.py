@@ -7,13 +7,20 @@ import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import Schema
-from implicata.schema.filling.votes import LEAST_SUPPORT, Ballot
-from implicata.schema.model.columns import Column, choose_columns
+from implicata.schema.contexts.extended import is_vague
+from implicata.schema.filling.votes import LEAST_SUPPORT, Ballot, ThingBallot
+from implicata.schema.model.columns import Column, best_table, column_of
+from implicata.schema.model.joining import joined_columns
+from implicata.schema.model.kinds import KindWeigher
 from implicata.schema.model.naming import column_names
+from implicata.schema.model.weights import Weigher, plain_attribute
 from implicata.schema.values.lexicon import FAMILIES, PERSON_NOUNS
 from implicata.schema.values.syntax import Syntax
 
 NOISE = "noise"
+CANDIDATES = 50  # the largest clusters of each family are weighed, or as many as there may be columns
+RUNNERS_UP = 25
+LEAST_WORTH = 0.012  # of a column that is shown
 ALWAYS_SEVERAL = ("person", "age")
 NEVER_SEVERAL = ("count", "date", "time")
 OFTEN = 0.1  # the share of incidents in which one report gives two values, for an attribute to have several
@@ -30,17 +37,23 @@ def learn_schema(
     max_columns: int,
 ) -> tuple[Schema, pd.DataFrame]:
     """The schema, and the clusters with each context's `attribute`: a column's name, or "noise"."""
-    columns = choose_columns(clusters, ballots, extended=model == "extended", max_columns=max_columns)
-    names = column_names(columns, clusters, syntax)
+    columns = _columns(clusters, ballots, extended=model == "extended", most=max_columns + RUNNERS_UP)
+    names, questions = column_names(columns, clusters, ballots, syntax)
     bearers = _bearers(columns, ballots) if model == "extended" else {}
     for guest, bearer in bearers.items():
         shared = f"{names[bearer].removesuffix('_name')}_age"
         if columns[guest].attribute.type == "age" and shared not in names:
             names[guest] = shared
     groups = {at: names[bearer] for guest, bearer in bearers.items() for at in (guest, bearer)}
+    incidents = max((ballot.incidents for ballot in ballots.values()), default=1)
     attributes = [
         replace(
-            column.attribute, name=names[at], several=_has_several(column, ballots), group=groups.get(at, "")
+            column.attribute,
+            name=names[at],
+            several=_has_several(column, ballots),
+            group=groups.get(at, ""),
+            suggestion=questions[at],
+            worth=round(float(column.usefulness / incidents), 3),
         )
         for at, column in enumerate(columns)
     ]
@@ -50,10 +63,42 @@ def learn_schema(
         if guest < bearer or attributes[guest].type == "age":
             leaders[guest] = bearer
     order = sorted(range(len(columns)), key=lambda at: (leaders.index(leaders[at]), leaders[at] != at))
-    owners = {context: names[at] for at, column in enumerate(columns) for context in column.contexts}
+    earned = [at for at in order if attributes[leaders[at]].worth > LEAST_WORTH]
+    shown = earned[:max_columns] if model == "extended" else order
+    owners = {context: names[at] for at in shown for context in columns[at].contexts}
     table = clusters.assign(attribute=clusters["context"].map(owners).fillna(NOISE).astype("str"))
-    nouns = tuple(sorted(syntax.person_nouns - PERSON_NOUNS))
-    return Schema(tuple(attributes[at] for at in order), contexts, model, person_nouns=nouns), table
+    schema = Schema(
+        tuple(attributes[at] for at in shown),
+        contexts,
+        model,
+        person_nouns=tuple(sorted(syntax.person_nouns - PERSON_NOUNS)),
+        runners_up=tuple(attributes[at] for at in order if at not in shown)[:RUNNERS_UP],
+    )
+    return schema, table
+
+
+def _columns(
+    clusters: pd.DataFrame, ballots: dict[str, Ballot], *, extended: bool, most: int
+) -> list[Column]:
+    """The most useful columns, best first. The paper's model has as many as clusters, and joins none."""
+    sampled, columns = clusters.set_index("context"), []
+    for family, own in clusters.groupby("family"):
+        # The clusters of one party to a transfer are one, and coming first does not tell that party.
+        roles = own.groupby("cluster")["role"].transform("max").mask(own["context"].map(is_vague), "")
+        keys = roles.mask(roles == "", own["cluster"].astype("str"))
+        ballot, groups = ballots[str(family)], own.groupby(keys, sort=False)
+        largest = groups["incidents"].sum().nlargest(max(CANDIDATES, most)).index
+        members = groups["context"].agg(list)[largest].tolist()
+        if not extended:
+            columns += [column_of(ballot, plain_attribute(ballot, each), each) for each in members]
+        elif isinstance(ballot, ThingBallot):
+            columns += joined_columns(KindWeigher(ballot, sampled), members)
+        else:
+            columns += joined_columns(Weigher(ballot, sampled), members)
+    if extended:
+        return best_table(columns, most)
+    columns.sort(key=lambda column: -column.usefulness)
+    return [column for column in columns[: clusters["cluster"].nunique()] if column.usefulness > 0]
 
 
 def _has_several(column: Column, ballots: dict[str, Ballot]) -> bool:

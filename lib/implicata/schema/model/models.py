@@ -1,16 +1,18 @@
 """What each model lets the sampler see of a context.
 
 The paper's model sees a context's values. The extended model sees them incident by incident, and also
-how they are written and which words the context has.
+how they are written, what they mean and which words the context has.
 """
 
 import numpy as np
 import pandas as pd
 
 from implicata.schema.contexts.extended import is_vague
+from implicata.schema.model.roles import transfer_roles
 from implicata.schema.model.sampler import Integers, Observations, View, observe
 from implicata.schema.values.counts import IMPLIED
-from implicata.schema.values.lexicon import FAMILIES, TYPES
+from implicata.schema.values.lexicon import FAMILIES, TEXT, TYPES
+from implicata.schema.values.meanings import word_classes
 
 # The share of incidents that a context must be seen in to be sampled, unless that is under two. The paper's
 # model has no words to weigh rarer contexts by, so it samples more of them.
@@ -19,6 +21,12 @@ VALUES_PER_INCIDENT = 5  # of one family: turns the prior on each value into one
 UNSTATED = 10.0  # an incident's values that no report happens to state
 SHAPE_WEIGHT, SHAPE_MASS = 0.3, 3.0
 SHAPES_SEEN = 30
+CLASSES, CLASS_WEIGHT, CLASS_MASS = (8, 16, 32), 0.2, 6.0  # of the meanings of things, from coarse to fine
+STRING_WEIGHT, STRING_MASS = 0.3, 100.0  # of a name or a noun, whatever its incident
+ROLE_WEIGHT = 10.0
+THING_CONTEXTS = 600  # the commonest are sampled
+THING_INCIDENTS = 200  # in which their values are compared: more take long, and add nothing to their meanings
+ANY_THING = r"\[THING\]( \w+ _)?"  # these contexts take every kind, and would tie all kinds together
 WORD_WEIGHT, WORD_MASS = 1.0, 3.0
 ONE_FAMILY = 1e-100  # a prior so sparse that no other evidence puts dates and names in one column
 
@@ -43,9 +51,17 @@ def common_contexts(seen: pd.DataFrame, *, model: str = "extended", min_incident
         family=("type", "first"),
     )
     table["family"] = table["family"].map(FAMILIES).astype("str")
+    table["of_places"] = table["context"].map((seen["type"] == "place").groupby(seen["context"]).mean() > 0.5)
+    roles = transfer_roles(seen) if model == "extended" else {}
+    table["role"] = table["context"].map(roles).fillna("").astype("str")
     least = min_incidents or max(2, round(SUPPORT[model] * seen["incident_id"].nunique()))
-    table = table[table["incidents"] >= least]
-    return table.sort_values(["incidents", "context"], ascending=[False, True], ignore_index=True)
+    table = table[(table["incidents"] >= least) | (table["role"] != "")]
+    table = table[~table["context"].str.fullmatch(ANY_THING)]
+    table = table.sort_values(["incidents", "context"], ascending=[False, True])
+    things = THING_CONTEXTS if model == "extended" else 0  # the paper's values are numbers and names
+    return table[(table["family"] != TEXT) | (table.groupby("family").cumcount() < things)].reset_index(
+        drop=True
+    )
 
 
 def paper_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: float) -> Observations:
@@ -60,14 +76,15 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     """Each attribute has a multinomial over the values of each incident, one over shapes and one over words.
 
     With a multinomial for each incident, two contexts that give an incident the same value attract each
-    other, two that give it different values repel, and two that never meet leave it to their words.
+    other, two that give it different values repel, and two that never meet leave it to their words and to the
+    likeness of their values across incidents.
     """
-    seen = seen["context mention incident_id value_id type shape number at_least revised".split()]
+    seen = seen["context mention incident_id value_id value type shape number at_least revised".split()]
     seen, contexts = _sampled(seen.drop_duplicates(["context", "value_id"]), common)
     # One numeral may count two things ("selling all 12 in stock"), so its own contexts prove no agreement.
     telling = ~((seen["type"] == "count") & seen.duplicated("mention")).to_numpy()
-    # Nor do "a man" and "a woman" agree on anything, although both are 1.
-    telling &= ~((seen["shape"] == IMPLIED) & (seen["number"] == 1)).to_numpy()
+    # Nor do "a man" and "a woman" agree on anything, although both are 1, or "no deaths" and "no injuries".
+    telling &= ~((seen["shape"] == IMPLIED) & (seen["number"] <= 1)).to_numpy()
     # Neither "at least 40" nor "rose to 53" contradicts 49.
     loose = seen["at_least"] | seen["revised"]
     telling &= (~loose | seen["value_id"].isin(seen.loc[~loose, "value_id"])).to_numpy()
@@ -77,10 +94,11 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     alone = alone | (
         2 * np.bincount(contexts, seen["revised"], len(common)) > np.bincount(contexts, minlength=len(common))
     )
-    kinds = common["context"].where(alone, common["family"])
+    kinds = common["context"].where(alone, common["family"].mask(common["of_places"], "place"))
     families = pd.factorize(seen["type"].map(FAMILIES))[0]
     values = pd.factorize(seen["value_id"])[0]
-    groups = pd.factorize(pd.factorize(seen["incident_id"])[0] * len(TYPES) + families)[0]
+    incidents = pd.factorize(seen["incident_id"])[0]
+    groups = pd.factorize(incidents * len(TYPES) + families)[0]
     chance = np.zeros(values.max(initial=-1) + 1)
     chance[values] = np.bincount(values)[values] / (np.bincount(groups)[groups] + UNSTATED)
     words = common["words"].str.split().explode().dropna()
@@ -89,12 +107,30 @@ def extended_observations(seen: pd.DataFrame, common: pd.DataFrame, *, gamma_v: 
     sizes = np.bincount(contexts)[contexts]
     order = pd.Series(contexts).groupby(contexts).cumcount().to_numpy()
     few = order * SHAPES_SEEN // sizes != (order - 1) * SHAPES_SEEN // sizes
+    cast = np.flatnonzero(common["role"] != "")
+    is_thing, is_name = ((seen["type"].map(FAMILIES) == family).to_numpy() for family in (TEXT, "name"))
+    telling &= ~is_thing | (incidents < THING_INCIDENTS)
     mass = gamma_v * VALUES_PER_INCIDENT
+
+    def view(rows: np.ndarray, outcomes: pd.Series, mass: float, weight: float) -> View:
+        return _view(contexts[rows], kin[contexts[rows]], outcomes[rows], mass, weight)
+
     views = [
         View(contexts[telling], values[telling], groups[telling], mass * chance, mass),
-        _view(contexts[few], kin[contexts[few]], seen["shape"][few], SHAPE_MASS, SHAPE_WEIGHT),
+        view(few & ~is_thing, seen["shape"], SHAPE_MASS, SHAPE_WEIGHT),
+        view(
+            few & (is_thing | is_name),
+            seen["value"].mask(is_thing, seen["shape"]),
+            STRING_MASS,
+            STRING_WEIGHT,
+        ),
+        *(
+            view(few & is_thing, seen["shape"].map(classes), CLASS_MASS, CLASS_WEIGHT)
+            for classes in word_classes(seen["shape"][few & is_thing].unique(), CLASSES)
+        ),
         _view(worded, kin[worded], words, WORD_MASS, WORD_WEIGHT),
         _view(np.arange(len(kin)), np.zeros_like(kin), kinds, ONE_FAMILY, 1.0),
+        _view(cast, np.zeros_like(cast), common["role"].iloc[cast], ONE_FAMILY, ROLE_WEIGHT),
     ]
     return observe(views, len(common))
 

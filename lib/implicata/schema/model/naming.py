@@ -1,19 +1,23 @@
-"""Readable column names, made from the words that a column's contexts have and the others lack."""
+"""A name and a question for each column, from the words that its contexts have and the others lack."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import RESERVED
-from implicata.schema.contexts.extended import FIRST, OWN_FIRSTS
-from implicata.schema.contexts.neighbours import DESIGNATION, MAKER
+from implicata.schema.contexts.extended import FIRST, NAMING_FIRSTS, PREDICATE
+from implicata.schema.contexts.neighbours import DESIGNATION, FROM, MAKER, UNTIL
+from implicata.schema.filling.votes import Ballot, ThingBallot
 from implicata.schema.model.columns import Column
-from implicata.schema.values.lexicon import DIMENSIONS, NAME_TYPES
+from implicata.schema.model.sampler import Integers
+from implicata.schema.values.lexicon import DIMENSIONS, FAMILIES, NAME_TYPES, TEXT
+from implicata.schema.values.meanings import human
 from implicata.schema.values.syntax import Syntax
+from implicata.text.readers.header import unused
 
 LIGHT_WORDS = frozenset(["be", "have", "do", "get", "put", "people", "age", "no.", "number", "_"])
 CONTENT = ("VERB", "NOUN", "PROPN", "ADJ")
@@ -21,6 +25,27 @@ FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it
 PHONE = re.compile(r"(9-)?\(?99\)?[ -]99-99")  # as a shape
 OFFERS = 8  # words tried for one name
 LONGEST_NAME = 40
+MOST = 0.6
+FIRST_QUESTIONS = {
+    "date": "When did it happen",
+    "time": "At what time did it happen",
+    "place": "Where did it happen",
+}
+ASKING = {
+    "person": "Who",
+    "count": "How many {}",
+    "money": "How much",
+    "date": "When",
+    "time": "At what time",
+}
+ASKING |= {
+    "people": "Who",
+    "thing": "What",
+    "age": "How old was the person who",
+    "percent": "What percentage",
+    "measure": "What {}",
+}
+Contexts = dict[str, tuple[list[str], float]]  # the words of each, and its incidents
 
 
 class Vocabulary:
@@ -35,6 +60,9 @@ class Vocabulary:
         pairs = columns["lemma"].codes.astype(np.int64) * len(self.tags) + columns["upos"].codes
         size = len(columns["lemma"].distinct)
         self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
+        self.passives = {
+            syntax.lemma[row] for row in syntax.heads[columns["deprel"].where("aux:pass".__eq__)].tolist()
+        }
         self.pasts = self._usual_forms("VBD")
         self.participles = self.pasts | self._usual_forms("VBN")
         self.plurals = self._usual_forms("NNS")
@@ -62,24 +90,34 @@ class Vocabulary:
         return self.tags[self.counts[self.codes[lemma]].sum(0).argmax()] if self.codes[lemma] else ""
 
 
-def column_names(columns: Sequence[Column], clusters: pd.DataFrame, syntax: Syntax) -> list[str]:
-    """A different name for each column. The more useful column has the first choice."""
+class Offer(NamedTuple):
+    name: str
+    question: str
+
+
+def column_names(
+    columns: Sequence[Column], clusters: pd.DataFrame, ballots: dict[str, Ballot], syntax: Syntax
+) -> tuple[list[str], list[str]]:
+    """A different name for each column, and a question for it. The more useful has the first choice."""
     vocabulary, by_context = Vocabulary(syntax), clusters.set_index("context")
-    words, incidents = by_context["words"].to_dict(), by_context["incidents"].to_dict()
+    words, incidents, roles = (by_context[name].to_dict() for name in ("words", "incidents", "role"))
     everywhere: Counter[str] = Counter()
     for context, line in words.items():
         everywhere.update(dict.fromkeys(line.split(), incidents[context]))
-    names: list[str] = []
+    names, questions = list[str](), list[str]()
     for column in columns:
-        own = {context: (words[context].split(), incidents[context]) for context in column.contexts}
+        weights = column.attribute.contexts if column.attribute.meanings else {}
+        own = {c: (words[c].split(), incidents[c] * weights.get(c, 1.0)) for c in column.contexts}
         # "[N] _" repeats a context that has the noun, whose words would count twice.
         own = {context: seen for context, seen in own.items() if "[N] _" not in context} or own
-        offers = [name for name in map(_identifier, _offers(column, own, everywhere, vocabulary)) if name]
-        numbered = (f"{offers[0]}_{number}" for number in count(2))
-        taken = (*names, *RESERVED)
-        free = next((name for name in offers if name not in taken), None)
-        names.append(free or next(name for name in numbered if name not in taken))
-    return names
+        own = {context: seen for context, seen in own.items() if roles[context]} or own
+        thing = _thing(column, own, ballots, vocabulary)
+        offers = [Offer(_identifier(a), b) for a, b in _offers(column, thing, own, everywhere, vocabulary)]
+        offers, taken = [offer for offer in offers if offer.name], {*names, *RESERVED}
+        name, question = next((offer for offer in offers if offer.name not in taken), offers[0])
+        names.append(unused(name, taken))
+        questions.append(" ".join(question.split()) + "?")
+    return names, questions
 
 
 def _identifier(name: str) -> str:
@@ -88,48 +126,63 @@ def _identifier(name: str) -> str:
 
 
 def _offers(
-    column: Column,
-    contexts: dict[str, tuple[list[str], int]],
-    everywhere: Counter[str],
-    vocabulary: Vocabulary,
-) -> Iterator[str]:
+    column: Column, thing: str, contexts: Contexts, everywhere: Counter[str], vocabulary: Vocabulary
+) -> Iterator[Offer]:
     """Names for one column, best first."""
     kind, fair = column.attribute.type, FAIR_SHARE * (column.winners >= 0).sum()
-    own: Counter[str] = Counter()
+    own: dict[str, float] = defaultdict(float)
     example: dict[str, str] = {}
     for context, (words, incidents) in sorted(contexts.items(), key=lambda item: -item[1][1]):
-        own.update(dict.fromkeys(words, incidents))
-        example = dict.fromkeys(words, context) | example
+        for word in words:
+            own[word] += incidents
+            example.setdefault(word, context)
         label, colon, _ = context.partition(" : ")
         if colon and incidents >= fair:
-            yield label
-    yield from (first for first in OWN_FIRSTS if any(c.startswith(f"{FIRST}{first})") for c in contexts))
-    thing = _thing(column, contexts, vocabulary)
+            yield Offer(label, f"What is the {label}")
+    for first in NAMING_FIRSTS:
+        if any(context.startswith(f"{FIRST}{first})") for context in contexts):
+            yield Offer(first, FIRST_QUESTIONS.get(first, f"What is the {first}"))
     comes_first = any(context.startswith(FIRST) for context in contexts)
-    for word in sorted(own, key=lambda word: -own[word] * (own[word] / everywhere[word]) ** 0.5)[:OFFERS]:
+    # What is done is true of most values, and a noun beside them often of a few.
+    merit = {
+        word: times**1.5 / everywhere[word] ** 0.5 / (1 if word != word.strip("<>") or times >= fair else 4)
+        for word, times in own.items()
+    }
+    for word in sorted(merit, key=lambda word: -merit[word])[:OFFERS]:
         lemma = word.strip("<>")
         says_more = lemma not in LIGHT_WORDS and thing not in (lemma, vocabulary.plural(lemma))
         says_more &= not (kind == "count" and f"[N] {word}" in contexts)  # another noun for the same things
         typical = own[word] >= fair / 2 or not comes_first
-        if word in (DESIGNATION, MAKER):
-            yield word
+        if word in (DESIGNATION, MAKER, FROM, UNTIL):
+            yield Offer(word, f"What is the {word.strip('()')}")
+        elif word == PREDICATE:
+            yield Offer("description", "What is it described as")
         elif says_more and typical and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT:
             yield _phrase(thing, kind, word, example[word].split(), vocabulary)
-    yield f"first {thing}" if comes_first else thing
+    question = {"count": f"How many {thing} were there", "person": "Who is it about"}.get(
+        kind, f"What is the {thing}"
+    )
+    yield Offer(f"first {thing}" if comes_first else thing, question)
     if not _identifier(thing):  # a counted "noun" may be a symbol
-        yield kind
+        yield Offer(kind, question)
 
 
-def _thing(column: Column, contexts: dict[str, tuple[list[str], int]], vocabulary: Vocabulary) -> str:
+def _thing(column: Column, contexts: Contexts, ballots: dict[str, Ballot], vocabulary: Vocabulary) -> str:
     """What the values are: the noun that is counted, what a measure measures, or else the type."""
     kind = column.attribute.type
+    ballot, won = ballots[FAMILIES[kind]], column.winners[column.winners >= 0]
+    if isinstance(ballot, ThingBallot):
+        return _kind_of_things(ballot, won)
+    if kind == "organisation" and ballot.values["value"].iloc[won].str.fullmatch("[A-Z]+").mean() > MOST:
+        return "name"  # taggers take any initials for an organisation
     if kind == "count":
-        nouns: Counter[str] = Counter()
+        nouns: dict[str, float] = defaultdict(float)
         for context, (words, incidents) in contexts.items():
             after = context.partition("[N] ")[2].split()[:1]
             # Every other noun is a context by itself as well, and so is counted twice.
-            nouns.update({noun: incidents * (1 + (noun == "people")) for noun in after if noun in words})
-        return vocabulary.plural(nouns.most_common(1)[0][0]) if nouns else "number"
+            for noun in set(after) & set(words):
+                nouns[noun] += incidents * (1 + (noun == "people"))
+        return vocabulary.plural(max(nouns, key=nouns.__getitem__)) if nouns else "number"
     if kind == "code" and PHONE.fullmatch(column.usual_shape):
         return "phone"
     if kind == "code" and column.usual_shape.isdigit():
@@ -140,24 +193,51 @@ def _thing(column: Column, contexts: dict[str, tuple[list[str], int]], vocabular
     return "amount" if kind == "money" else kind
 
 
-def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vocabulary) -> str:
+def _kind_of_things(ballot: ThingBallot, won: Integers) -> str:
+    """A noun that is true of most of them."""
+    nouns = ballot.shape_of_value[won]
+    if ballot.commonest(won) > MOST * len(won):
+        return ballot.shapes[np.bincount(nouns).argmax()]
+    kinds = human(ballot.shapes)[nouns]
+    return "people" if (kinds == 1).sum() > max((kinds == 0).sum(), len(won) / 4) else "thing"
+
+
+def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vocabulary) -> Offer:
     negation, _, lemma = word.strip("<>").rpartition("not-")
     negation = "not " if "not-" in word else ""
     at = context.index(lemma) if lemma in context else len(context)
-    before, after = context[max(at - 1, 0) : at], context[at + 1 : at + 2]
-    tag = "VERB" if word[0] == "<" or word[-1] == ">" else vocabulary.tag(lemma)
-    if tag == "VERB":
-        past = vocabulary.participle(lemma)
-        acts = word[0] == "<" and kind in ("person", "organisation") and not negation
-        if acts and (agent := vocabulary.agent(lemma)):
-            return f"{agent} name" if kind == "person" else agent
-        if word[0] == "<" and kind != "count":
-            link = {"person": "who", "age": "of person who"}.get(kind, "that")
-            return f"{thing} {link} {negation}{vocabulary.pasts.get(lemma, past)}"
-        linked = kind in NAME_TYPES and after and vocabulary.tag(after[0]) == "ADP"
-        return f"{thing} {negation}{past} {after[0] if linked else ''}"
-    if kind == "count" and before == ["of"]:
-        return f"{lemma} count"
+    before, after = (
+        "".join(each for each in side if vocabulary.tag(each) in ("ADP", "SCONJ"))
+        for side in (context[max(at - 1, 0) : at], context[at + 1 : at + 2])
+    )
+    asking = ASKING.get(thing if thing in ("people", "thing") and kind == TEXT else kind, "Which {}").format(
+        thing
+    )
+    if word[0] == "<":
+        past = f"did not {lemma}" if negation else vocabulary.pasts.get(lemma, vocabulary.participle(lemma))
+        if kind in ("person", "organisation") and not negation and (agent := vocabulary.agent(lemma)):
+            return Offer(f"{agent} name" if kind == "person" else agent, f"Who is the {agent}")
+        link = {"person": "who", "people": "who", "age": "of person who"}.get(thing, "that")
+        name = (
+            f"{thing} {negation}{vocabulary.participle(lemma)}"
+            if kind == "count"
+            else f"{thing} {link} {past}"
+        )
+        return Offer(name, f"{asking} {past}")
+    if word[-1] == ">" or vocabulary.tag(lemma) == "VERB":
+        past, link = negation + vocabulary.participle(lemma), after * (kind not in ("date", "time"))
+        if lemma not in vocabulary.passives and vocabulary.tag(lemma) == "VERB":
+            question = f"{asking} did it {negation}{lemma} {link}"
+        else:
+            question = (
+                f"{asking} {'were' if kind == 'count' else 'was'} {'it ' * (word[-1] != '>')}{past} {link}"
+            )
+        return Offer(f"{thing} {past} {after if kind in (*NAME_TYPES, TEXT) else ''}", question)
+    if kind == "count" and before == "of":
+        return Offer(f"{lemma} count", f"How many {vocabulary.plural(lemma)} were there")
     if kind == "count" and thing != "number":
-        return f"{thing} {before[0] if before and vocabulary.tag(before[0]) == 'ADP' else ''} {lemma}"
-    return f"{lemma} {'name' if kind == 'person' else thing}"
+        return Offer(
+            f"{thing} {before} {lemma}", f"{asking} were {f'{before} {lemma}' if before else 'there'}"
+        )
+    name = f"kind of {lemma}" if thing == "thing" else f"{lemma} {'name' if kind == 'person' else thing}"
+    return Offer(name, f"Who is the {lemma}" if kind == "person" else f"What is the {name}")

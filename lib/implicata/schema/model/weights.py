@@ -20,7 +20,11 @@ DOUBT_PRIOR = 2.0  # holds back a doubt that rests on few comparisons
 FOREIGN = 0.4  # a context that is backed less often than this belongs to another attribute
 LEAST_DOUBT = 0.3
 SHAPE_POWER = 0.5
-LEAST_FIT = 0.6  # of a name: the tagger may have mistaken its type
+LEAST_FIT = 0.3  # of a name: the tagger may have mistaken its type
+RIVAL = 0.8  # the doubt in a name that its report gives another part in a transfer
+UNJUDGED = 0.1  # what a sighting counts against its context if nothing tells the name's part
+PEOPLE = 0.3  # the share of a column's wordings that count people, for it to count nothing else
+OTHER_TYPE = 0.5  # a column of people is no column of places as well, however mixed its contexts
 DIGITS = 3
 
 
@@ -35,27 +39,26 @@ def usual_type(ballot: Ballot, votes: Votes) -> str:
 
 
 class Weigher:
-    """Weighs the clusters of one family. `sampled` has the number of incidents of each sampled context."""
+    """Weighs the clusters of one family. `sampled` is the table of the sampled contexts, by context."""
 
-    def __init__(self, ballot: Ballot, sampled: pd.Series) -> None:
+    def __init__(self, ballot: Ballot, sampled: pd.DataFrame) -> None:
         self.ballot, self.names = ballot, np.array(list(ballot.contexts), dtype=object)
-        self.say = np.sqrt(sampled.reindex(self.names).fillna(0).to_numpy())
+        self.say = np.sqrt(sampled["incidents"].reindex(self.names).fillna(0).to_numpy())
+        self.roles = sampled["role"].reindex(self.names).fillna("").to_numpy(object)
         self.words = np.array(list(ballot.words), dtype=object)
-        self.word_of_pair = np.repeat(np.arange(len(self.words)), [len(c) for c in ballot.words.values()])
-        self.context_of_pair = np.array([at for c in ballot.words.values() for at in c], dtype=np.int64)
         self.shape_share = np.bincount(ballot.shape_of_mention) / len(ballot.shape_of_mention)
 
     def attribute(self, contexts: list[str]) -> Attribute:
-        ballot = self.ballot
-        inside = np.zeros(len(self.names), dtype=bool)
-        inside[[ballot.contexts[context] for context in contexts if context in ballot.contexts]] = True
+        ballot, inside = self.ballot, self.ballot.among(contexts)
+        if role := max(self.roles[inside]):
+            return self._party(inside, self.roles == role)
         votes = ballot.votes(Attribute("", "", dict.fromkeys(contexts, TRUST)))
         backed, compared = self._backing(votes)
         trust = self._trust(inside, backed, compared)
         words = self._word_weights(trust)
 
         # Outside the cluster a context has the weight of its words, unless its values speak against it.
-        by_word = largest(self.context_of_pair, words[self.word_of_pair], len(self.names))
+        by_word = largest(ballot.context_of_pair, words[ballot.word_of_pair], len(self.names))
         outside = (self._sums(backed) + by_word * PRIOR_SIGHTINGS) / (self._sums(compared) + PRIOR_SIGHTINGS)
         listed = inside | ((self.say > 0) & (outside < by_word))
         if (inside & ballot.is_vague).any():
@@ -66,18 +69,41 @@ class Weigher:
         return Attribute(
             name="",
             type=usual_type(ballot, votes),
-            contexts=_weighted(self.names, np.where(inside, trust, outside), listed, trust * self.say**2),
-            words=_weighted(self.words, words, words > 0),
-            doubts=_weighted(self.names, doubts, doubts >= LEAST_DOUBT),
+            contexts=weighted(self.names, np.where(inside, trust, outside), listed, trust * self.say**2),
+            words=weighted(self.words, words, words > 0),
+            doubts=weighted(self.names, doubts, doubts >= LEAST_DOUBT),
             shapes=self._shapes(votes),
+            nouns=self._nouns(inside, trust),
         )
+
+    def _nouns(self, inside: np.ndarray, trust: Floats) -> tuple[str, ...]:
+        """If the cluster counts people, the nouns that it does so with: "people", "death"."""
+        nouns = pd.Series(self.say**2 * trust, index=self.ballot.counted)[inside].groupby(level=0).sum()
+        is_of_people = nouns.get("people", 0) > PEOPLE * nouns.sum()
+        return tuple(nouns.index.drop("", errors="ignore")) if is_of_people else ()
+
+    def _party(self, inside: np.ndarray, own: np.ndarray) -> Attribute:
+        """A party to a transfer. A context is trusted as far as its values have this role and no other."""
+        ballot, other = self.ballot, (self.roles != "") & ~own
+        values = ballot.value_of_mention[ballot.mention_of_sighting]
+        has, lacks = (np.bincount(values, role[ballot.context_of_sighting]) > 0 for role in (own, other))
+        is_taken = (np.bincount(ballot.incident_of_value, has) > 0)[ballot.incident_of_value]
+        backed, judged = self._sums((has & ~lacks)[values]), self._sums((lacks | is_taken)[values] + UNJUDGED)
+        usual = backed[inside & ~own].sum() / (judged[inside & ~own].sum() + 1)
+        trust = np.maximum(own, (backed + inside * usual * PRIOR_SIGHTINGS) / (judged + PRIOR_SIGHTINGS))
+        contexts = weighted(self.names, trust, trust >= LEAST_WEIGHT, trust**4 * self.say)
+        votes = ballot.votes(Attribute("", "", contexts))
+        rivals = dict.fromkeys(self.names[other], RIVAL)
+        return Attribute("", usual_type(ballot, votes), contexts, shapes=self._shapes(votes), rivals=rivals)
 
     def _shapes(self, votes: Votes) -> dict[str, float]:
         """A shape that is rarer in the attribute than in its family weighs less."""
         ballot = self.ballot
         found = np.bincount(ballot.shape_of_mention, votes.mentions)
         lift = (found + 1) / (found.sum() * self.shape_share + 1)
-        shapes = _weighted(
+        if ballot.types[0] in NAME_TYPES:
+            lift *= np.where((found == found.max()) | (np.array(ballot.shapes) == "name"), 1, OTHER_TYPE)
+        shapes = weighted(
             np.array(ballot.shapes),
             np.clip(lift**SHAPE_POWER, LEAST_FIT * (ballot.types[0] in NAME_TYPES), 1.0),
             lift > 0,
@@ -117,9 +143,9 @@ class Weigher:
 
     def _word_weights(self, trust: Floats) -> Floats:
         """A word's weight is the mean trust in the sampled contexts that have it."""
-        say, size = self.say[self.context_of_pair], len(self.words)
-        trusted = np.bincount(self.word_of_pair, say * trust[self.context_of_pair], size)
-        weights = trusted / (np.bincount(self.word_of_pair, say, size) + WORD_SIGHTINGS)
+        say, size = self.say[self.ballot.context_of_pair], len(self.words)
+        trusted = np.bincount(self.ballot.word_of_pair, say * trust[self.ballot.context_of_pair], size)
+        weights = trusted / (np.bincount(self.ballot.word_of_pair, say, size) + WORD_SIGHTINGS)
         return np.where(weights < LEAST_WEIGHT, 0.0, weights)
 
     def _foreign(self, inside: np.ndarray, backed: Floats, compared: Floats) -> np.ndarray:
@@ -138,7 +164,7 @@ class Weigher:
         return np.asarray(1 - (self._sums(voting * backed) + DOUBT_PRIOR) / (expected + DOUBT_PRIOR))
 
 
-def _weighted(
+def weighted(
     keys: np.ndarray, weights: Floats, kept: np.ndarray, by: Floats | None = None
 ) -> dict[str, float]:
     """The kept keys with their weights, those with the largest `by` (or weight) first."""

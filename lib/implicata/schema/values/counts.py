@@ -1,10 +1,12 @@
 """Counts that a report states without a numeral: "a man", "both", "no one", "a man and two women"."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from implicata.schema.values.lexicon import NOBODY
+from implicata.schema.values.meanings import human
 from implicata.schema.values.quantities import numeric
 from implicata.schema.values.syntax import Span, Syntax
 
@@ -29,7 +31,7 @@ def implied_counts(syntax: Syntax, numerals: list[Span]) -> Iterator[Span]:
     is_argument = syntax.columns["deprel"].where(ARGUMENTS.__contains__)
     listed: set[int] = set()
     for row in np.flatnonzero(
-        syntax.columns["lemma"].where(syntax.person_nouns.__contains__) & is_argument
+        syntax.columns["lemma"].where(partial(_is_person, syntax)) & is_argument
     ).tolist():
         if row in listed:
             continue
@@ -39,9 +41,13 @@ def implied_counts(syntax: Syntax, numerals: list[Span]) -> Iterator[Span]:
             listed.update(people)
             total = sum(counted[noun].reading.number if noun in counted else 1 for noun in people)
             yield _count(syntax, first, people[-1], total, SUM)
-        elif row not in counted and syntax.xpos[row] == "NN":
+        elif row not in counted and syntax.xpos[row] == "NN" and syntax.lemma[row] in syntax.person_nouns:
             if lower[first] in INDEFINITE or _opens_headline(syntax, first):
                 yield _count(syntax, first, row, 1, IMPLIED)
+
+
+def _is_person(syntax: Syntax, lemma: str) -> bool:
+    return lemma in syntax.person_nouns or human([lemma])[0] == 1
 
 
 def _opens_headline(syntax: Syntax, row: int) -> bool:
@@ -70,9 +76,7 @@ def _people_listed(syntax: Syntax, first: int, counted: dict[int, Span]) -> list
     if len(nouns) == 1 or syntax.lower[syntax.child(nouns[-1], "cc")] != "and":
         return []
     for previous, noun in zip([first, *nouns], nouns, strict=False):
-        countable = noun in counted or (
-            syntax.xpos[noun] == "NN" and syntax.lemma[noun] in syntax.person_nouns
-        )
+        countable = noun in counted or (syntax.xpos[noun] == "NN" and _is_person(syntax, syntax.lemma[noun]))
         if not countable or not 0 <= noun - previous <= LONGEST_GAP:
             return []
         # "one man hired and two women promoted" lists two facts.

@@ -17,7 +17,7 @@ DAYS_AHEAD = 31  # a date without a year may lie this far after the publication 
 _WEEKDAY = "|".join(WEEKDAYS)
 _MONTH = rf"(?P<month>{'|'.join(MONTH_NUMBERS)})\b"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
-_YEAR = r"(?P<year>(?:1[6-9]|2[01])\d\d)\b"
+_YEAR = r"(?P<year>(?:1\d|2[01])\d\d)\b"
 _ON = rf"(?:(?:{_WEEKDAY}),?\s(?:the\s)?)?"
 _NUMERIC = r"(?P<month>\d\d?)(?P<mark>[/.-])(?P<day>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)(?![\w/-]|\.\d)"
 NUMERIC_DATE = re.compile(_NUMERIC)
@@ -28,10 +28,14 @@ DATES = [
         _ON + _NUMERIC,
         rf"{_ON}{_MONTH}\.?\s{{1,2}}{_DAY}(?!:\d|,\d{{3}}\b)(?:(?:,\s?|\s){_YEAR})?",
         rf"(?P<day>\d\d?)[/-]?(?P<month>{'|'.join(MONTH_NUMBERS)})[/-]?(?P<year>(?:19|20)?\d\d)\b",
+        rf"{_DAY}\s(?=[a-z]{{3}}\s){_MONTH}\s(?P<year>\d\d)(?![\w%]|[:.,]\d|\s[a-z])",
         rf"{_ON}{_DAY}\s(?:of\s)?{_MONTH}(?:\.?,?\s{_YEAR})?",
         rf"{_MONTH}\.?,?\s(?:of\s)?{_YEAR}",
     )
 ]
+MONTH = "month alone"  # as a shape
+_BEFORE_MONTH = "|".join(rf"(?<=\b{word}\s)" for word in ("in", "for", "since", "during", "from", "until"))
+MONTH_ALONE = re.compile(rf"(?i:{_BEFORE_MONTH})(?=[A-Z])(?i:{'|'.join(MONTHS)})\b(?!\s[A-Z][a-z]|\s\d)")
 _FEW = "|".join(sorted(SMALL_NUMBERS))
 _NAMED_DAY = "|".join(DAYS_AGO).replace(" ", r"\s+")
 _DAYS = rf"(?P<days>\d{{1,3}}|a|(?:\w+ty[-\s])?(?:{_FEW}))\s+days?\s+ago"
@@ -64,6 +68,8 @@ def date_at(text: str, at: int, *, published: date | None = None, day_first: boo
     for pattern in DATES:
         if (match := pattern.match(text, at)) and (found := _calendar_date(match, published, day_first)):
             return Reading(at, match.end(), "date", *found)
+    if match := MONTH_ALONE.match(text, at):
+        return Reading(at, match.end(), "date", match[0].capitalize(), MONTH)
     if not (match := RELATIVE.match(text, at)):
         return None
     word = " ".join(match[0].casefold().split())

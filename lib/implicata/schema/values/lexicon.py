@@ -7,7 +7,7 @@ def _words(text: str) -> frozenset[str]:
 
 NAME_TYPES = ("person", "place", "organisation", "name")
 NUMERIC = ("count", "age", "money", "percent", "measure")
-TEXT = "text"  # any words: the type of no mention, but of a column that is asked for or taught
+TEXT = "text"  # of a mention, a thing or a category; of a column that is asked for or taught, any words
 TYPES = (*NUMERIC, "date", "time", "code", *NAME_TYPES, TEXT)
 # Types of one family may share a column. Taggers confuse the kinds of names too often to keep them apart.
 FAMILIES = {value_type: "name" if value_type in NAME_TYPES else value_type for value_type in TYPES}
@@ -17,7 +17,7 @@ def mask(value_type: str, shape: str = "") -> str:
     """What stands for a value of this type in a context. A measure's shape, its unit, gives "[LENGTH]"."""
     if value_type == "measure" and shape in DIMENSIONS:
         return f"[{DIMENSIONS[shape].upper()}]"
-    return "[N]" if value_type == "count" else f"[{FAMILIES[value_type].upper()}]"
+    return {"count": "[N]", TEXT: "[THING]"}.get(value_type) or f"[{FAMILIES[value_type].upper()}]"
 
 
 ENTITY_TYPES = {
@@ -43,7 +43,15 @@ SMALL_NUMBERS = _words(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
 )
-SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+SCALES |= {"mln": 10**6, "mn": 10**6, "bln": 10**9, "bn": 10**9}
 CURRENCIES = {
     "$": "USD",
     "us$": "USD",
@@ -54,6 +62,8 @@ CURRENCIES = {
     "¥": "JPY",
     "₹": "INR",
     "dollar": "USD",
+    "dlr": "USD",
+    "stg": "GBP",
     "euro": "EUR",
     "yen": "JPY",
     "rupee": "INR",
@@ -88,18 +98,16 @@ DIMENSIONS = {spellings[0]: dimension for dimension, spellings in _SPELLINGS}
 
 # Nouns for one person, as lemmas. A numeral before any of them counts people. A corpus adds its own.
 PERSON_NOUNS = _words(
-    "person people man woman boy girl child kid baby infant toddler teen teenager youth juvenile adult male "
+    "person people man woman boy girl child kid baby infant toddler teen teenager youth adult male "
     "female individual other resident student worker employee member customer patient visitor "
-    "bystander civilian officer driver owner wife husband mother father son daughter brother sister "
+    "owner wife husband mother father son daughter brother sister "
     "friend girlfriend boyfriend neighbor neighbour guest"
 )
 NOBODY = _words("nobody none no-one")
 TITLES = _words(
-    "mr mrs ms miss dr prof professor sir dame rev sgt sergeant lt lieutenant capt captain cpl col gen det "
-    "detective officer deputy chief sheriff judge justice attorney mayor gov governor sen senator rep "
-    "president minister secretary director inspector commissioner superintendent spokesman spokeswoman"
-)
-COMPANY_ENDINGS = _words("inc llc ltd limited corp corporation co company plc gmbh ag lp llp pty")
+    "mr mrs ms miss dr prof sir dame"
+)  # others are known as nouns for people, or by their full stop
+COMPANY_ENDINGS = _words("inc llc ltd limited corp corporation co company plc gmbh ag lp llp pty association")
 STREETS = _words("street st avenue ave road rd boulevard blvd drive dr lane ln way court ct place parkway")
 NUMBER_SIGNS = _words("no no. nos. # number id")
 CHANGES = _words("rise raise increase climb grow jump revise update correct lower reduce fall drop")

@@ -7,9 +7,11 @@ from implicata.base.errors import InputError
 from implicata.schema.values.counts import IMPLIED, SUM, implied_counts
 from implicata.schema.values.dates import publication_dates
 from implicata.schema.values.hosts import Hosts, follows_change
+from implicata.schema.values.lexicon import TEXT
 from implicata.schema.values.names import name_spans, usual_types
 from implicata.schema.values.numerals import numeral_spans
 from implicata.schema.values.syntax import Reading, Span, Syntax
+from implicata.schema.values.things import thing_spans
 
 LOWER_BOUNDS = (["at", "least"], ["more", "than"])
 DATE_COLUMNS = ("published", "publication_date", "published_at", "date_published", "pub_date", "date")
@@ -21,7 +23,7 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
     `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
     beside (the name next to an age, the town before a region), or -1. `published` is the report's date
     as a day number, or 0. `at_least` marks a figure that is only a lower bound, and `revised` a
-    count that replaces an earlier one.
+    count that replaces an earlier one. Things come last, and their type is "text".
     """
     doc_ids = syntax.columns["doc_id"]
     reports = documents.set_index("doc_id").loc[doc_ids.distinct]
@@ -38,6 +40,9 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
         _with_evidence(syntax, span, spans[host] if host >= 0 else None)
         for span, host in zip(spans, hosts, strict=True)
     ]
+
+    things = list(thing_spans(syntax, texts, [*numerals, *names]))
+    spans, hosts = spans + things, hosts + [-1] * len(things)
 
     readings = pd.DataFrame([span.reading for span in spans], columns=list(Reading._fields))
     first, last = (np.array([span[side] for span in spans], dtype=np.int64) for side in (0, 1))
@@ -98,4 +103,5 @@ def _with_evidence(syntax: Syntax, span: Span, host: Span | None) -> Span:
 
 
 def _head(syntax: Syntax, span: Span) -> int:
-    return span.first if span.first == span.last else syntax.span_head(span.first, span.last)
+    is_last = span.first == span.last or span.reading.type == TEXT
+    return span.last if is_last else syntax.span_head(span.first, span.last)

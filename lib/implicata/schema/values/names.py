@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from implicata.schema.values.dates import MONTH_NUMBERS
 from implicata.schema.values.fields import find_fields, holds_term
 from implicata.schema.values.lexicon import (
     COMPANY_ENDINGS,
@@ -16,9 +18,13 @@ from implicata.schema.values.lexicon import (
     STREETS,
     TITLES,
 )
+from implicata.schema.values.meanings import human
 from implicata.schema.values.syntax import Reading, Span, Syntax
 
-SHORT_TITLES = frozenset(f"{title}." for title in TITLES)
+ABBREVIATED = re.compile(r"[A-Z][a-z]{1,3}\.")
+NO_TITLES = frozenset(
+    ["jr", "sr", "mt", "ft", "bros", *NUMBER_SIGNS, *COMPANY_ENDINGS, *STREETS, *MONTH_NUMBERS]
+)
 ORDINARY = 0.2  # a word that is this often written in lower case is a common noun
 LONGEST_NAME = 10  # tokens
 BEFORE_TOWNS = ("in", "near", "of", "from", "outside", "to", "at", "a", "(", ",", ":")
@@ -27,6 +33,7 @@ POSTAL = re.compile("[A-Z]{2}")  # a region's abbreviation
 DATELINE_ENDS = ("\u2014", "\u2013", "-", "--", "(", ",")
 ARTICLES = frozenset(["a", "an", "the", "its", ":"])  # a field leaves out the article
 COMPASS = ("North", "South", "East", "West")
+ENDING_WORDS = {"and": 2, "'s": 1, "": 1}  # the most words of a firm's name after each gap
 JOINERS = ("-", "&", "'s", "/")
 
 
@@ -47,7 +54,7 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
         free[field.first : field.colon] &= np.isin(
             syntax.entity[field.first : field.colon], ("GPE", "PERSON")
         )
-    whole = list(_runs(syntax, _name_words(syntax) & free))
+    whole = list(_whole_firms(syntax, _runs(syntax, _name_words(syntax) & free)))
     labels = _labels(syntax, whole, codes, written)
     parts = (
         part for run in _split_makers(syntax, whole, codes, labels) for part in _split_town(syntax, *run)
@@ -124,13 +131,14 @@ def _trimmed(
         lower[first] == "the" or not (form[first][0].isupper() or ORDINAL.match(form[first]))
     ):
         first += 1
-    first = max([first, *(row + 1 for row in range(first, last) if lower[row] in SHORT_TITLES)])
+    first = max([first, *(row + 1 for row in range(first, last) if _is_short_title(form[row]))])
     if first < last and _type(syntax, first, last) == "person":
-        first = max([first, *(row + 1 for row in range(first, last) if _is_title(form[row]))])
+        first = max([first, *(row + 1 for row in range(first, last) if _is_title(syntax, row))])
         first += last - first > 1 and written[lower[first]] > written[form[first]]  # "Driver Ann Voss"
     if first == last:
         ordinary = written[lower[first]] > (written[form[first]] if syntax.entity[first] else 0)
-        if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or _is_title(form[first]):
+        is_title = _is_title(syntax, first) and (written[lower[first]] or human([lower[first]])[0] != 1)
+        if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or is_title:
             return None
     return (first, last) if 0 <= last - first < LONGEST_NAME else None
 
@@ -143,7 +151,7 @@ def _type(syntax: Syntax, first: int, last: int) -> str:
         return "organisation"
     if ending in STREETS and kind != "organisation":
         return "place"
-    if _is_title(syntax.form[first - 1]) and last - first < 3:
+    if _is_title(syntax, first - 1) and last - first < 3:
         return "person"
     opens = syntax.block[first - 1] != syntax.block[first]
     if (
@@ -173,8 +181,20 @@ def _precedes_region(syntax: Syntax, first: int, last: int) -> bool:
     )
 
 
-def _is_title(word: str) -> bool:
-    return word.lower().rstrip(".") in TITLES
+def _is_short_title(word: str) -> bool:
+    return bool(ABBREVIATED.fullmatch(word)) and word.lower().rstrip(".") not in NO_TITLES
+
+
+@cache
+def _may_be_title(word: str) -> bool:
+    return word.lower().rstrip(".") in TITLES or _is_short_title(word) or human([word.lower()])[0] == 1
+
+
+def _is_title(syntax: Syntax, row: int) -> bool:
+    """A noun for a person is a title, unless the tagger takes it for part of a name: "Hunter Voss"."""
+    word = syntax.form[row]
+    is_plain = syntax.entity[row] in ("", "ORG") or word.lower() in TITLES or word.endswith(".")
+    return is_plain and _may_be_title(word)
 
 
 def _name_words(syntax: Syntax) -> NDArray[np.bool_]:
@@ -199,7 +219,9 @@ def _runs(syntax: Syntax, inside: NDArray[np.bool_]) -> Iterator[tuple[int, int]
     """Stretches of name words, cut between sentences, after a title, and where a person's name begins."""
     entities = np.asarray(syntax.entity_id)[:-1]
     person = syntax.columns["entity"].where(lambda label: ENTITY_TYPES.get(label) == "person")
-    title = syntax.columns["form"].where(_is_title)
+    title = syntax.columns["form"].where(_may_be_title) & (
+        ~person | syntax.columns["form"].where(_is_short_title)
+    )
     ending = syntax.columns["form"].where(lambda form: form.lower().rstrip(".") in (*COMPANY_ENDINGS, ","))
     other = entities[1:] != entities[:-1]
     cut = (np.diff(syntax.sentences) != 0) | (person[1:] & (title[:-1] | (other & (entities[:-1] >= 0))))
@@ -207,6 +229,21 @@ def _runs(syntax: Syntax, inside: NDArray[np.bool_]) -> Iterator[tuple[int, int]
     joined = inside[1:] & inside[:-1] & (~cut | (ending[1:] & (np.diff(syntax.blocks) == 0)))
     firsts, lasts = inside & ~np.append(False, joined), inside & ~np.append(joined, False)
     return zip(np.flatnonzero(firsts).tolist(), np.flatnonzero(lasts).tolist(), strict=True)
+
+
+def _whole_firms(syntax: Syntax, runs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Taggers cut "Voss and Reel Ltd" and "Voss (Canada) Ltd" in two."""
+    lower, whole = syntax.lower, list[tuple[int, int]]()
+    for first, last in runs:
+        if whole and lower[whole[-1][1]].rstrip(".") not in COMPANY_ENDINGS:
+            gap = " ".join(lower[whole[-1][1] + 1 : first][:2])
+            if gap == "(" and lower[last + 1] == ")" and lower[last + 2].rstrip(".") in COMPANY_ENDINGS:
+                first, last = whole.pop()[0], last + 2
+            elif lower[last].rstrip(".") in COMPANY_ENDINGS and last - first < ENDING_WORDS.get(gap, 0):
+                first = whole.pop()[0]
+        if not whole or last > whole[-1][1]:
+            whole.append((first, last))
+    return whole
 
 
 def usual_types(spans: list[Span]) -> list[Span]:

@@ -145,8 +145,8 @@ def _bare_number(syntax: Syntax, span: Span, written: str, *, after_age: bool) -
     counts_things = xpos[last + 1] == "NNS" and syntax.head[last] == last + 1
     if _is_labelled(syntax, first, counts_things) or written[0] == "0" != written:
         return Span(first, last, code(start, end, written))
-    year = int(number) in YEARS and len(written) == 4 and not counts_things
-    if year:
+    is_year = int(number) in YEARS or (number < YEARS.start and before in ("in", "since", "until"))
+    if is_year and len(written) == 4 and not counts_things:
         return Span(first, last, Reading(start, end, "date", written, "year"))
     if (
         len(written) > 1

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from implicata.schema.values.lexicon import COMPANY_ENDINGS, FAMILIES, MONTHS, NAME_TYPES, WEEKDAYS
+from implicata.schema.values.lexicon import COMPANY_ENDINGS, FAMILIES, MONTHS, NAME_TYPES, TEXT, WEEKDAYS
 
 WORD = re.compile(r"\w+(?:'\w+)?")
 SUFFIXES = frozenset(["jr", "sr", "ii", "iii", *COMPANY_ENDINGS])
@@ -36,7 +36,9 @@ def pair_values(mentions: pd.DataFrame, incidents: pd.DataFrame) -> pd.DataFrame
     table = table.assign(type=[k for k, _ in unified], value=[v for _, v in unified], value_id=value_ids)
     table = table.astype({"type": "str", "value": "str", "value_id": "int64"})
     table["bearer"] = np.append(value_ids, -1).astype("int64")[table["host"].to_numpy()]
-    return table.assign(shape=table["shape"].mask(table["shape"].isin(NAME_TYPES), table["type"]))
+    return table.assign(
+        shape=table["shape"].mask(table["shape"].isin(NAME_TYPES) & (table["type"] != TEXT), table["type"])
+    )
 
 
 def _fullest_forms(counts: dict[Value, int]) -> dict[Value, Value]:
@@ -47,7 +49,7 @@ def _fullest_forms(counts: dict[Value, int]) -> dict[Value, Value]:
         for short in _short_forms(*value):
             owners.setdefault(short, value)
     spellings: dict[tuple[str, ...], Value] = {}
-    for value in sorted(commonest_first, key=lambda value: value[1].isupper()):
+    for value in sorted(commonest_first, key=lambda value: (value[1].isupper(), not _has_ending(value))):
         spellings.setdefault(_key(*value), value)
     fullest = {}
     for value in counts:
@@ -61,8 +63,14 @@ def _fullest_forms(counts: dict[Value, int]) -> dict[Value, Value]:
     return fullest
 
 
+def _has_ending(value: Value) -> bool:
+    return value[0] in NAME_TYPES and value[1].rpartition(" ")[2].casefold().rstrip(".") in COMPANY_ENDINGS
+
+
 @lru_cache(maxsize=1 << 16)
 def _key(kind: str, value: str) -> tuple[str, ...]:
+    if kind == TEXT:
+        return kind, *WORD.findall(value.casefold().removesuffix("s"))
     if kind not in NAME_TYPES:
         return kind, value.replace("-", "").casefold() if kind == "code" else value
     words = WORD.findall(value.casefold())
@@ -78,6 +86,8 @@ def _short_forms(kind: str, value: str) -> list[tuple[str, ...]]:
             (kind, WEEKDAYS[weekday].capitalize()),
         ]
     words = _key(kind, value)[1:]
+    if kind == TEXT:  # "bomb" for "car bomb"
+        return [(kind, *words[at:]) for at in range(1, len(words))]
     if kind not in NAME_TYPES or len(words) < 2:
         return []
     shorts: list[tuple[str, ...]] = []

@@ -28,7 +28,7 @@ NUMBER = re.compile(_NUMBER, re.IGNORECASE)
 MONEY = re.compile(rf"(?P<sign>{_SIGN})\s?(?P<number>{_NUMBER})(?P<scale>(?:k|m|bn|b)\b)?", re.IGNORECASE)
 AFTER_NUMBER = re.compile(
     rf"[{_DASH}\s]{{0,2}}(?:(?P<age>(?:years?|yrs?)(?:[{_DASH}\s]{{1,2}}olds?|\sof\sage)\b|y/?o\b)"
-    rf"|(?P<percent>%|per\s?cent\b)|(?P<currency>{_CURRENCY})s?\b|(?P<unit>{_UNIT})(?:s|es)?(?![\w/]))",
+    rf"|(?P<percent>%|per\s?cent\b|pct\b)|(?P<currency>{_CURRENCY})s?\b|(?P<unit>{_UNIT})(?:s|es)?(?![\w/]))",
     re.IGNORECASE,
 )
 CODE = re.compile(

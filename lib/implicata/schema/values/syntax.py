@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from implicata.schema.values.lexicon import PERSON_NOUNS
+from implicata.schema.values.lexicon import ENTITY_TYPES, PERSON_NOUNS
 from implicata.text.tokens import head_rows
 
 
@@ -61,7 +61,12 @@ class Syntax:
         self.tokens = tokens
         self.person_nouns = PERSON_NOUNS
         names = ("doc_id", "form", "lemma", "upos", "xpos", "deprel", "entity")
-        self.columns = {name: Column(tokens[name]) for name in names}
+        # Capitals mark a name for the rules, so one that is written without them gets them here.
+        is_name = (
+            (tokens["upos"] == "PROPN") & tokens["entity"].isin(ENTITY_TYPES) & tokens["form"].str.islower()
+        )
+        cased = tokens.assign(form=tokens["form"].mask(is_name, tokens["form"][is_name].str.title()))
+        self.columns = {name: Column(cased[name]) for name in names}
         self.form, self.upos, self.xpos, self.deprel, self.entity = (
             self.columns[name].strings() for name in ("form", "upos", "xpos", "deprel", "entity")
         )

@@ -1,7 +1,6 @@
 """Put the values of each cell in order, and tell rivals from values that are true as well."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from implicata.schema.attributes import Attribute
@@ -11,10 +10,6 @@ SUPERSEDED = 0.2  # what is left of a figure's support once later reports give a
 STRONG = 0.45  # the weight of a mention that can revise a figure, or name a further true value
 NEARLY, RISE = 0.75, 1.5  # the least support and the largest size of a risen count, relative to the best
 ALSO = 0.25  # the least support of a further true value, as a share of the best one's
-
-# The odds that a value is right are a product of powers, rounded from a logistic regression.
-ODDS, UNWORDED_ODDS = 6.0, 0.2
-SUPPORT_POWER, WEIGHT_POWER, RIVAL_POWER, FELLOW_POWER = 0.6, 1.4, 1.9, 0.7
 
 
 @dataclass(slots=True)
@@ -104,24 +99,6 @@ def align(cells: list[list[Candidate]], attributes: list[Attribute]) -> None:
             cell[:] = [candidate for candidate in cell if not candidate.bearers and not crowd]
             if cell:
                 cell[0].status = "best"
-
-
-def confidences(cell: list[Candidate]) -> Iterator[float]:
-    """The chance that each value is right, from its own evidence and that for the cell's other values."""
-    total = sum(candidate.support for candidate in cell)
-    true = sum(candidate.support for candidate in cell if candidate.status != "rival")
-    left = 1.0  # the chance that the best value is wrong, which its rivals share
-    for candidate in cell:
-        own = candidate.support
-        fellows = 0.0 if candidate.status == "rival" else true - own
-        odds = ODDS * own**SUPPORT_POWER * candidate.weight**WEIGHT_POWER
-        odds *= (own / (total - fellows)) ** RIVAL_POWER * (own / (own + fellows)) ** FELLOW_POWER
-        odds *= 1 if candidate.worded else UNWORDED_ODDS
-        chance = odds / (1 + odds)
-        if candidate.status != "also":
-            chance *= left
-            left -= chance
-        yield round(chance, 3)
 
 
 def _put_first(cell: list[Candidate], chosen: Candidate) -> None:
