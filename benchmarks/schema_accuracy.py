@@ -18,13 +18,10 @@ from implicata.schema.analysis import SchemaAnalysis
 from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.contexts.extended import FIRST
 from implicata.schema.filling import cells as filling
-from implicata.schema.filling import votes
-from implicata.schema.model import columns, models, weights
-from implicata.schema.values.counts import IMPLIED, SUM
+from implicata.schema.model import joining, models
 
-SEEDS = range(5)
+SEEDS = range(3)
 UNCLUSTERED = 30
-BANDS = [0, 0.5, 0.7, 0.8, 0.9, 1]
 
 
 def f1(cells: pd.DataFrame, analysis: SchemaAnalysis) -> float:
@@ -33,13 +30,18 @@ def f1(cells: pd.DataFrame, analysis: SchemaAnalysis) -> float:
 
 def unclustered(analysis: SchemaAnalysis) -> float:
     """The baseline: each of the commonest contexts is a column."""
-    ballots, common = analysis.ballots, analysis.common_contexts.head(UNCLUSTERED)
+    ballots, common = analysis.ballots, analysis.common_contexts.query("family != 'text'").head(UNCLUSTERED)
     attributes = [
         Attribute(context, ballots[family].types[0], {context: 1.0})
         for context, family in zip(common["context"], common["family"], strict=True)
     ]
     schema = Schema(tuple(attributes))
     return f1(filling.fill_cells(filling.weigh_evidence(schema, ballots), schema), analysis)
+
+
+def with_runners_up(analysis: SchemaAnalysis) -> float:
+    schema = Schema(analysis.schema.attributes + analysis.schema.runners_up)
+    return f1(filling.fill(schema, analysis.ballots)[1], analysis)
 
 
 def over_seeds(analysis: SchemaAnalysis, **parameters: object) -> list[float]:
@@ -63,21 +65,26 @@ def comparison(analysis: SchemaAnalysis) -> dict[str, float]:
         f"{UNCLUSTERED} commonest phrases, not clustered": unclustered(analysis.replace(model="paper")),
         f"{UNCLUSTERED} commonest paths, not clustered": unclustered(analysis),
     }
-    for model in ("paper", "extended"):
-        for contexts in ("phrase", "tsg", "path"):
-            rows[f"{model}, {contexts}"] = mean(over_seeds(analysis, model=model, contexts=contexts))
+    for model, contexts in (
+        ("paper", "phrase"),
+        ("paper", "path"),
+        ("extended", "phrase"),
+        ("extended", "tsg"),
+    ):
+        rows[f"{model}, {contexts}"] = mean(over_seeds(analysis, model=model, contexts=contexts))
+    rows["default"] = mean(default)
+    rows["default, with its runners-up"] = mean(
+        with_runners_up(analysis.replace(seed=seed)) for seed in SEEDS
+    )
     ablations = {
-        "words in the sampler": (models, "WORD_WEIGHT", 0.0),
-        "shapes in the sampler": (models, "SHAPE_WEIGHT", 0.0),
-        "joining of near-duplicates": (columns, "_likeness", lambda *_: 0.0),
-        "weights": (weights.Weigher, "attribute", lambda self, c: weights.plain_attribute(self.ballot, c)),
-        "credit for an early sentence": (votes, "LEAD", 0.0),
+        "things": (models, "THING_CONTEXTS", 0),
+        "roles": (models, "transfer_roles", lambda _: {}),
+        "joining of near-duplicates": (joining, "_likeness", lambda *_: 0.0),
         "first-of-its-type contexts": (
             models,
             "sightings",
             without(lambda s: s["context"].str.startswith(FIRST)),
         ),
-        "counts without a numeral": (models, "sightings", without(lambda s: s["shape"].isin([IMPLIED, SUM]))),
     }
     rows |= {f"default without {part}": ablated(analysis, *how) for part, how in ablations.items()}
     return rows | {"default, lowest seed": min(default), "default, highest seed": max(default)}
@@ -87,10 +94,7 @@ def details(analysis: SchemaAnalysis) -> None:
     names, scores = analysis.attributes["attribute"].tolist(), analysis.scores
     place = [names.index(name) + 1 if name else None for name in scores["attribute"]]
     print(scores.assign(place=place).round(2).to_string(index=False))
-    print("First ten:", ", ".join(names[:10]))
-    print("Of which paired with a gold column:", len(set(names[:10]) & set(scores["attribute"])))
-    judged = scoring.judged_cells(analysis.cells, analysis.gold, scores)
-    print(judged.groupby(pd.cut(judged["confidence"], BANDS))["right"].agg(["mean", "size"]).round(2))
+    print(f"{len(names)} columns:", ", ".join(names))
 
 
 def main(folders: list[Path]) -> None:

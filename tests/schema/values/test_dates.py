@@ -16,6 +16,7 @@ TUESDAY = date(2021, 1, 5)
         "2019-03-04",
         "03/04/2019",
         "04-MAR-19",
+        "4 MAR 19",
         "4.3.2019",
     ],
 )
@@ -76,3 +77,18 @@ def test_times(text, value):
 def test_a_duration_and_a_height_are_no_times():
     assert time_at("logged 1200 hours", len("logged ")) is None
     assert time_at("at 1200 feet", len("at ")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("in January, prices rose", "January"),
+        ("on 3 May 1452 in Vinci", "1452-05-03"),
+        ("on June 4, 1500 people left", "June 4"),
+        ("on 4 Jun 12 people left", "June 4"),
+        ("in May Voss's house", None),
+    ],
+)
+def test_a_month_alone_and_an_early_year(text, value):
+    found = date_at(text, 3)
+    assert (found and found.value) == value

@@ -110,3 +110,24 @@ def test_a_word_that_the_table_lacks_is_known_by_its_beginning_and_ending():
     assert unknown @ illness > unknown @ vehicle + 0.2
     assert rarity(["way"]) < rarity(["kettle"]) <= rarity(["osteomyelopathitis"])
     assert human(["fisherman", "rifle", "hughes", ""]).tolist() == [1, 0, -1, -1]
+
+
+def test_a_regions_short_form_and_a_noun_before_a_firm_are_no_titles(seen):
+    found = seen(
+        "The/DT/2/det maker/NN/4/nsubj Voss/NNP/2/appos//ORG left/VBD/0/root Tampa/NNP/4/obj//GPE "
+        ",/,/5/punct Fla./NNP/5/appos//GPE Monday/NNP/4/obl//DATE"
+    )
+    assert {("organisation", "Voss"), ("place", "Fla.")} <= set(found)
+
+
+def test_a_firms_name_ends_with_its_sentence(frozen):
+    tokens = frozen("They/PRP/2/nsubj met/VBD/0/root Voss/NNP/2/obj//ORG", "Association/NNP/0/root//ORG")
+    documents = pd.DataFrame([{"doc_id": "doc", "text": " ".join(tokens["form"])}])
+    assert "Voss Association" not in set(find_mentions(documents, Syntax(tokens))["value"])
+
+
+def test_the_ends_of_a_span_of_dates_are_told_apart(seen):
+    found = seen(
+        "Voss/NNP/0/root//PERSON (/-LRB-/3/punct 1901/CD/1/appos –/SYM/3/punct 1980/CD/3/conj )/-RRB-/3/punct"
+    )
+    assert "[DATE] - (date)" in found["date", "1901"] and "(date) - [DATE]" in found["date", "1980"]

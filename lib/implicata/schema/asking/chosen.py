@@ -10,6 +10,7 @@ from implicata.schema.asking.options import Options
 from implicata.schema.asking.spans import Spans
 from implicata.schema.attributes import Attribute
 from implicata.schema.filling.cells import CELLS, MOST_RIVALS, SHOWN
+from implicata.schema.filling.confidence import CEILING
 from implicata.schema.model.sampler import Floats
 from implicata.schema.values.lexicon import FAMILIES, TEXT
 
@@ -31,7 +32,7 @@ def chosen_cells(
     table = _located(options, spans).assign(
         attribute=attribute.name,
         context=attribute.question or "(your examples)",
-        confidence=chance.round(3).clip(0, 0.99),
+        confidence=(CEILING * chance).round(3),
         weight=chances[: len(chance)].round(3),
         status=np.where(is_best, "best", "rival"),
         value_id=options.table["value_id"].fillna(pd.Series(NO_MENTION - options.value)),

@@ -50,9 +50,9 @@ def neighbours(
                 (f", {masked} {'' if lower[last + 1][:1].isalnum() else lower[last + 1]}".strip(), "(aside)")
             )
     if kind == "date" and lower[last + 1] in DASHES and types[last + 2] == kind:
-        return [(f"{masked} - (date)", FROM)], True
+        paths.append((f"{masked} - (date)", FROM))
     if kind == "date" and lower[first - 1] in DASHES and types[first - 2] == kind:
-        return [(f"(date) - {masked}", UNTIL)], True
+        paths.append((f"(date) - {masked}", UNTIL))
     if FAMILIES[kind] == "name" and syntax.block[last + 1] == block:
         if types[last + 1] == "code":
             return [(f"{masked} (code)", MAKER)], True

@@ -17,7 +17,8 @@ DAYS_AHEAD = 31  # a date without a year may lie this far after the publication 
 _WEEKDAY = "|".join(WEEKDAYS)
 _MONTH = rf"(?P<month>{'|'.join(MONTH_NUMBERS)})\b"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
-_YEAR = r"(?P<year>(?:1\d|2[01])\d\d)\b"
+# An early year must not be the count of "In March 1200 people left".
+_YEAR = r"(?P<year>(?:1[6-9]|2[01])\d\d|1[0-5]\d\d(?!\s(?!(?:in|at|and|to)\b)[a-z]))\b"
 _ON = rf"(?:(?:{_WEEKDAY}),?\s(?:the\s)?)?"
 _NUMERIC = r"(?P<month>\d\d?)(?P<mark>[/.-])(?P<day>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)(?![\w/-]|\.\d)"
 NUMERIC_DATE = re.compile(_NUMERIC)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +34,7 @@ ARTICLES = frozenset(["a", "an", "the", "its", ":"])  # a field leaves out the a
 COMPASS = ("North", "South", "East", "West")
 ENDING_WORDS = {"and": 2, "'s": 1, "": 1}  # the most words of a firm's name after each gap
 JOINERS = ("-", "&", "'s", "/")
+Rows = NDArray[np.bool_]
 
 
 def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> Iterator[Span]:
@@ -54,14 +54,15 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
         free[field.first : field.colon] &= np.isin(
             syntax.entity[field.first : field.colon], ("GPE", "PERSON")
         )
-    whole = list(_whole_firms(syntax, _runs(syntax, _name_words(syntax) & free)))
+    titles = _titles(syntax)
+    whole = _whole_firms(syntax, _runs(syntax, _name_words(syntax) & free, titles))
     labels = _labels(syntax, whole, codes, written)
     parts = (
         part for run in _split_makers(syntax, whole, codes, labels) for part in _split_town(syntax, *run)
     )
-    runs = (_trimmed(syntax, *part, codes, labels, written) for part in parts)
+    runs = (_trimmed(syntax, *part, codes, labels, written, titles) for part in parts)
     for first, last in (*filter(None, runs), *terms):
-        start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last)
+        start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last, titles)
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
         yield Span(first, last, Reading(start, end, kind, value, kind))
 
@@ -107,7 +108,13 @@ def _split_town(syntax: Syntax, first: int, last: int) -> list[tuple[int, int]]:
 
 
 def _trimmed(
-    syntax: Syntax, first: int, last: int, codes: dict[int, str], labels: set[str], written: Counter[str]
+    syntax: Syntax,
+    first: int,
+    last: int,
+    codes: dict[int, str],
+    labels: set[str],
+    written: Counter[str],
+    titles: Rows,
 ) -> tuple[int, int] | None:
     """The name in a run of name words, if there is one. `written` counts the corpus's spellings."""
     form, lower = syntax.form, syntax.lower
@@ -131,19 +138,18 @@ def _trimmed(
         lower[first] == "the" or not (form[first][0].isupper() or ORDINAL.match(form[first]))
     ):
         first += 1
-    first = max([first, *(row + 1 for row in range(first, last) if _is_short_title(form[row]))])
-    if first < last and _type(syntax, first, last) == "person":
-        first = max([first, *(row + 1 for row in range(first, last) if _is_title(syntax, row))])
+    first = max([first, *(row + 1 for row in range(first, last) if titles[row] and form[row][-1] == ".")])
+    if first < last and _type(syntax, first, last, titles) == "person":
+        first = max([first, *(row + 1 for row in range(first, last) if titles[row])])
         first += last - first > 1 and written[lower[first]] > written[form[first]]  # "Driver Ann Voss"
     if first == last:
         ordinary = written[lower[first]] > (written[form[first]] if syntax.entity[first] else 0)
-        is_title = _is_title(syntax, first) and (written[lower[first]] or human([lower[first]])[0] != 1)
-        if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or is_title:
+        if ordinary or len(form[first]) < 2 or lower[first] in MONTHS or titles[first]:
             return None
     return (first, last) if 0 <= last - first < LONGEST_NAME else None
 
 
-def _type(syntax: Syntax, first: int, last: int) -> str:
+def _type(syntax: Syntax, first: int, last: int, titles: Rows) -> str:
     """The tagger's type, unless the name's ending or its neighbours say otherwise."""
     kind = ENTITY_TYPES.get(syntax.entity[last]) or ENTITY_TYPES.get(syntax.entity[first], "name")
     ending = syntax.lower[last].rstrip(".") if last > first else ""
@@ -151,7 +157,7 @@ def _type(syntax: Syntax, first: int, last: int) -> str:
         return "organisation"
     if ending in STREETS and kind != "organisation":
         return "place"
-    if _is_title(syntax, first - 1) and last - first < 3:
+    if titles[first - 1] and last - first < 3:
         return "person"
     opens = syntax.block[first - 1] != syntax.block[first]
     if (
@@ -181,23 +187,20 @@ def _precedes_region(syntax: Syntax, first: int, last: int) -> bool:
     )
 
 
-def _is_short_title(word: str) -> bool:
-    return bool(ABBREVIATED.fullmatch(word)) and word.lower().rstrip(".") not in NO_TITLES
+def _titles(syntax: Syntax) -> Rows:
+    """A short form or a noun for a person, with a capital, unless it is part of a name: "Hunter Voss"."""
+    forms, labels = syntax.columns["form"], syntax.columns["entity"]
+    stems = [form.lower().rstrip(".") for form in forms.distinct]
+    is_short = forms.where(lambda form: ABBREVIATED.fullmatch(form) and form.lower()[:-1] not in NO_TITLES)
+    is_short &= labels.where(lambda label: ENTITY_TYPES.get(label, "person") == "person")
+    is_noun = (
+        (human(stems) == 1)[forms.codes] & forms.where(str.istitle) & labels.where(("", "ORG").__contains__)
+    )
+    precedes_name = np.append(forms.where(lambda form: form[0].isupper())[1:], False)
+    return np.append((np.isin(stems, list(TITLES))[forms.codes] | is_short | is_noun) & precedes_name, False)
 
 
-@cache
-def _may_be_title(word: str) -> bool:
-    return word.lower().rstrip(".") in TITLES or _is_short_title(word) or human([word.lower()])[0] == 1
-
-
-def _is_title(syntax: Syntax, row: int) -> bool:
-    """A noun for a person is a title, unless the tagger takes it for part of a name: "Hunter Voss"."""
-    word = syntax.form[row]
-    is_plain = syntax.entity[row] in ("", "ORG") or word.lower() in TITLES or word.endswith(".")
-    return is_plain and _may_be_title(word)
-
-
-def _name_words(syntax: Syntax) -> NDArray[np.bool_]:
+def _name_words(syntax: Syntax) -> Rows:
     forms = syntax.columns["form"]
     capital = forms.where(lambda form: form[0].isupper())
     inside = syntax.columns["entity"].where(ENTITY_TYPES.__contains__)
@@ -215,16 +218,13 @@ def _name_words(syntax: Syntax) -> NDArray[np.bool_]:
     return inside
 
 
-def _runs(syntax: Syntax, inside: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
+def _runs(syntax: Syntax, inside: Rows, titles: Rows) -> Iterator[tuple[int, int]]:
     """Stretches of name words, cut between sentences, after a title, and where a person's name begins."""
     entities = np.asarray(syntax.entity_id)[:-1]
     person = syntax.columns["entity"].where(lambda label: ENTITY_TYPES.get(label) == "person")
-    title = syntax.columns["form"].where(_may_be_title) & (
-        ~person | syntax.columns["form"].where(_is_short_title)
-    )
     ending = syntax.columns["form"].where(lambda form: form.lower().rstrip(".") in (*COMPANY_ENDINGS, ","))
     other = entities[1:] != entities[:-1]
-    cut = (np.diff(syntax.sentences) != 0) | (person[1:] & (title[:-1] | (other & (entities[:-1] >= 0))))
+    cut = (np.diff(syntax.sentences) != 0) | (person[1:] & (titles[:-2] | (other & (entities[:-1] >= 0))))
     cut |= syntax.columns["form"].where("'s".__eq__)[:-1] & other
     joined = inside[1:] & inside[:-1] & (~cut | (ending[1:] & (np.diff(syntax.blocks) == 0)))
     firsts, lasts = inside & ~np.append(False, joined), inside & ~np.append(joined, False)
@@ -235,7 +235,8 @@ def _whole_firms(syntax: Syntax, runs: Iterable[tuple[int, int]]) -> list[tuple[
     """Taggers cut "Voss and Reel Ltd" and "Voss (Canada) Ltd" in two."""
     lower, whole = syntax.lower, list[tuple[int, int]]()
     for first, last in runs:
-        if whole and lower[whole[-1][1]].rstrip(".") not in COMPANY_ENDINGS:
+        goes_on = whole and syntax.sentence[whole[-1][1]] == syntax.sentence[first]
+        if goes_on and lower[whole[-1][1]].rstrip(".") not in COMPANY_ENDINGS:
             gap = " ".join(lower[whole[-1][1] + 1 : first][:2])
             if gap == "(" and lower[last + 1] == ")" and lower[last + 2].rstrip(".") in COMPANY_ENDINGS:
                 first, last = whole.pop()[0], last + 2
