@@ -62,7 +62,7 @@ def rarity(word: str, ids: dict[str, int]) -> float:
 
 
 def humans(wordnet: Path) -> dict[str, int]:
-    """1 if a noun's first sense is a person, and 0 if none is a person or a group."""
+    """1 if a noun's first sense is a person, and 0 if neither it nor the second is a person or a group."""
     data, index = (
         [line.split() for line in (wordnet / name).read_text().splitlines() if line[0] != " "]
         for name in ("data.noun", "index.noun")
@@ -74,7 +74,7 @@ def humans(wordnet: Path) -> dict[str, int]:
         for word, _, count, *rest in index
     }
     return {
-        word: 1 if own[0] == PERSON else 0 if {PERSON, GROUP, TOPS}.isdisjoint(own) else -1
+        word: 1 if own[0] == PERSON else 0 if {PERSON, GROUP, TOPS}.isdisjoint(own[:2]) else -1
         for word, own in senses.items()
         if own
     }

@@ -78,6 +78,7 @@ class Schema:
     edits: tuple[str, ...] = ()  # the edits of columns that it has had, so that none is made twice
     person_nouns: tuple[str, ...] = ()  # the corpus's own nouns that its contexts write as "people"
     runners_up: tuple[Attribute, ...] = ()  # the next most useful, which are not filled unless they are added
+    follows_names: bool = True  # whether a name has the contexts of its pronouns and of its plans
     before: "Schema | None" = None  # as it was before the last run's edits, so that they can be undone
 
     def making_way(self) -> Self:

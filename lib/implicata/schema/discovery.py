@@ -140,7 +140,8 @@ class Discovery(TextAnalysis[SchemaParameters]):
     @stage
     def path_contexts(self) -> pd.DataFrame:
         """Dependency paths from each value up to its verb, and the labels beside it."""
-        return path_contexts(self.syntax, self.values)
+        saved = self.saved_schema
+        return path_contexts(self.syntax, self.values, follows_names=not saved or saved.follows_names)
 
     @stage
     def tsg_contexts(self) -> pd.DataFrame:

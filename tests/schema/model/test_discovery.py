@@ -1,5 +1,6 @@
 """Columns of things and of roles, on reports that are made from a planted table."""
 
+import json
 import random
 
 import pandas as pd
@@ -115,11 +116,43 @@ def floods():
 
 
 def test_a_count_of_people_takes_any_people_and_no_things(floods, tmp_path):
-    texts = "The flood killed 14 fishermen.", "The flood killed 105 trees."
+    texts = (
+        "The flood killed 14 fishermen.",
+        "The flood killed 105 rifles.",
+        "It killed 40 horses and 2 people.",
+    )
     name = next(a.name for a in floods.schema.attributes if a.contexts.get("kill [N] people", 0) > 0.5)
-    assert applied(floods, tmp_path, *texts).records[name].fillna("").tolist() == ["14", ""]
+    assert applied(floods, tmp_path, *texts).records[name].fillna("").tolist() == ["14", "", "2"]
 
 
 def test_no_fatalities_says_nothing_of_the_injured(floods, tmp_path):
     name = next(a.name for a in floods.schema.attributes if a.contexts.get("injure [N] people", 0) > 0.5)
     assert applied(floods, tmp_path, "There were no fatalities.").records[name].isna().all()
+
+
+def test_clearing_the_first_cells_of_a_column_does_not_empty_it(outbreaks, tmp_path):
+    analysis, truth = outbreaks
+    name, path = holder(analysis, truth["food"])[0], tmp_path / "corrections.csv"
+    rows = analysis.records[["incident_id"]].head(6).assign(action="clear", attribute=name)
+    rows.to_csv(path, index=False)
+    filled = analysis.replace(corrections=path).records[name].notna()
+    assert not filled[:6].any() and filled[6:].mean() > 0.7
+
+
+def test_a_schema_of_version_1_that_counted_dlrs_and_pct_still_fills_them(tmp_path):
+    attributes = [
+        {
+            "name": "price",
+            "type": "count",
+            "contexts": {"pay [N] dlrs": 0.8, "pay [N] _": 0.8},
+            "shapes": {"99": 1},
+        },
+        {"name": "stake", "type": "count", "contexts": {"[N] pct": 0.7}},
+        {"name": "hurt", "type": "count", "contexts": {"hurt [N] people": 0.7}},
+    ]
+    (tmp_path / "old.json").write_text(json.dumps({"format_version": 1, "attributes": attributes}))
+    reports = pd.DataFrame(
+        {"text": ["The bank paid 60 mln dlrs. It now owns 12 pct. The crowd hurt two officers."]}
+    )
+    records = implicata.discover_schema(reports, schema=tmp_path / "old.json").records
+    assert records.loc[0, ["price", "stake", "hurt"]].tolist() == ["60000000 USD", "12", "2"]

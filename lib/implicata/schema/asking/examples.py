@@ -16,6 +16,7 @@ from implicata.schema.scoring import is_right
 from implicata.schema.values.lexicon import TEXT
 
 PRESUMED = 100  # the most unreviewed incidents that a lesson takes in
+MOSTLY_CLEARS = 0.7
 UNCONFIRMED = 3  # right cells for each mended one, where a user confirms none
 Reviews = dict[str, dict[str, str]]  # by attribute and incident, the right value; "" for rightly empty
 
@@ -83,8 +84,10 @@ def presuming(lesson: Lesson, picks: Integers, *, mends_only: float, skips_blank
     cell is rightly empty, that none is. Each share, from 0 to 1, says how far this user is such a one.
     """
     reviewed, others = np.flatnonzero(lesson.say), np.flatnonzero(lesson.say == 0)
-    # Whoever mends every cell from the top of the table down has passed over none.
-    passed = _some(others[(others > reviewed[0]) & (others < reviewed[-1])])
+    # Whoever mends every cell from the top of the table down has passed over none. But to clear the first
+    # few is not to say that the whole column is wrong.
+    only_clears = lesson.right[-len(picks) :][reviewed].mean() > MOSTLY_CLEARS
+    passed = _some(others[only_clears | ((others > reviewed[0]) & (others < reviewed[-1]))])
     blank = _some(others[picks[others] >= len(lesson.right) - len(picks)])
     blanks_due = len(reviewed) * min(1.0, (picks >= len(lesson.right) - len(picks)).mean() * 2)
     right, say = lesson.right.copy(), np.zeros(len(picks))

@@ -19,7 +19,7 @@ from implicata.schema.values.syntax import Syntax
 from implicata.schema.values.things import groups
 
 REGION = "(after-town)"
-PREDICATE = "(predicate)"
+PREDICATE, WHOLE = "(predicate)", "(total)"
 FIRST = "(first "
 # A report's first date is the date of its incident. Its first code could be anything.
 NAMING_FIRSTS = ("date", "time", "place", "town", "region", "nationality")
@@ -55,7 +55,7 @@ def context_table(rows: Iterable[tuple[int, str, str]]) -> pd.DataFrame:
     return table.astype({"mention": "int64", "context": "str", "words": "str"})
 
 
-def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
+def path_contexts(syntax: Syntax, values: pd.DataFrame, *, follows_names: bool = True) -> pd.DataFrame:
     """Give each mention its dependency paths and its neighbours. An age also takes its bearer's contexts."""
     mentions = list(
         map(Mention._make, zip(*(values[name].tolist() for name in Mention._fields), strict=True))
@@ -67,7 +67,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame) -> pd.DataFrame:
             in_sum.update(range(mention.first, mention.last + 1))
         elif mention.shape != IMPLIED and mention.type != TEXT:
             types[mention.first : mention.last + 1] = [mention.type] * (mention.last + 1 - mention.first)
-    walk, elsewhere = Paths(syntax, types), _of_other_times(syntax)
+    walk, elsewhere = Paths(syntax, types, follows_names), _of_other_times(syntax)
     labels = {row: f.label for f in find_fields(syntax) for row in range(f.colon + 1, f.last + 1)}
     found = []
     for mention in mentions:
@@ -172,7 +172,8 @@ def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
     if part:
         yield f"[N] {syntax.lemma[noun]} and others", syntax.lemma[noun]
         return
-    paths = list(walk.of(noun, phrase, words))
+    # What befell "59 of the 157" did not befall 157.
+    paths = [(a, WHOLE if f"{OTHER_VALUE} of [N]" in a else b) for a, b in walk.of(noun, phrase, words)]
     for child in syntax.children(noun):
         if child > noun and syntax.deprel[child] in ("nmod", "advmod") and not walk.types[child]:
             place = f"{walk.preposition(child)} {syntax.lemma[child]}".strip()
@@ -209,7 +210,7 @@ def _of_entity(walk: Paths, mention: Mention) -> Iterator[Path]:
         yield f"(like {mention.shape}) {masked}", ""
     if labelled:
         return  # what is said of "Route 66" is not said of 66
-    for row in (mention.head, *walk.pronouns.get(mention.head, ())):
+    for row in (mention.head, *(walk.pronouns.get(mention.head, ()) if walk.follows_names else ())):
         yield from _worded(walk.of(row, masked))
     if mention.type in (*NAME_TYPES, "code"):
         for noun in walk.descriptions(mention.head, mention.first):

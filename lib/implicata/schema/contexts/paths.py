@@ -28,8 +28,8 @@ PRONOUNS |= dict.fromkeys(("it", "its"), ("organisation", "name"))
 class Paths:
     """Walks one corpus. `types` marks the rows of values, which a path never spells out."""
 
-    def __init__(self, syntax: Syntax, types: list[str]) -> None:
-        self.syntax, self.types = syntax, types
+    def __init__(self, syntax: Syntax, types: list[str], follows_names: bool = True) -> None:
+        self.syntax, self.types, self.follows_names = syntax, types, follows_names
         lemmas = syntax.columns["lemma"]
         self.verbs = {
             lemmas.distinct[code]
@@ -105,7 +105,7 @@ class Paths:
         syntax = self.syntax
         passive = self._is_passive(first)
         yield self._acted_on(first, phrase, words) if passive else self._acting(first, phrase, words)
-        if phrase in ("[NAME]", "[THING]") and not passive:
+        if self.follows_names and phrase in ("[NAME]", "[THING]") and not passive:
             yield from self._as_planner(first, phrase, words)
         for verb in syntax.children(first):
             if syntax.deprel[verb] == "conj" and syntax.upos[verb] in ("VERB", "ADJ"):

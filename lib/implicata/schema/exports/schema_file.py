@@ -10,12 +10,11 @@ from typing import Any, get_args, get_origin, get_type_hints
 from implicata.base.errors import InputError
 from implicata.base.files import replacing
 from implicata.schema.attributes import TYPES, Attribute, Schema, name_fault
+from implicata.schema.exports.migration import migrated
 from implicata.schema.values.meanings import DIMENSIONS
 
 FORMAT = "implicata schema"
 FORMAT_VERSION = 3
-# Up to version 2 these were nouns for people in every corpus, so contexts have "people" in their place.
-FORMER_PERSON_NOUNS = ("bystander", "civilian", "driver", "juvenile", "officer")
 CHOICES = {"type": TYPES, "contexts": ("phrase", "path", "tsg"), "model": ("paper", "extended")}
 
 
@@ -38,7 +37,7 @@ def load_schema(path: Path | str) -> Schema:
         if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
             raise ValueError("it has no format_version")
         if content["format_version"] <= FORMAT_VERSION:
-            return _schema(content, FORMER_PERSON_NOUNS if content["format_version"] < 3 else ())
+            return migrated(_schema(content)) if content["format_version"] < 3 else _schema(content)
     except (OSError, ValueError, RecursionError, OverflowError) as error:
         raise InputError(
             f"Cannot use {path} as a schema ({error}): give the schema.json of an earlier run"
@@ -49,9 +48,8 @@ def load_schema(path: Path | str) -> Schema:
     )
 
 
-def _schema(content: dict[str, Any], nouns: tuple[str, ...]) -> Schema:
+def _schema(content: dict[str, Any]) -> Schema:
     schema: Schema = _built(Schema, content | {"before": None}, "the schema")
-    schema = replace(schema, person_nouns=schema.person_nouns + nouns)
     for attributes in (schema.attributes, schema.runners_up):
         for at, attribute in enumerate(attributes):
             if any(len(meaning) != DIMENSIONS + 1 for meaning in attribute.meanings):
@@ -60,7 +58,7 @@ def _schema(content: dict[str, Any], nouns: tuple[str, ...]) -> Schema:
                 raise ValueError(fault)
     # Going back to what it was would lose any change that has been made by hand.
     undoable = isinstance(content.get("before"), dict) and content.get("checksum") == _checksum(content)
-    return replace(schema, before=_schema(content["before"], nouns)) if undoable else schema
+    return replace(schema, before=_schema(content["before"])) if undoable else schema
 
 
 def _checksum(content: dict[str, Any]) -> str:

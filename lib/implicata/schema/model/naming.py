@@ -63,7 +63,7 @@ class Vocabulary:
         self.passives = {
             syntax.lemma[row] for row in syntax.heads[columns["deprel"].where("aux:pass".__eq__)].tolist()
         }
-        self.pasts = self._usual_forms("VBD")
+        self.pasts, self.presents = self._usual_forms("VBD"), self._usual_forms("VBZ")
         self.participles = self.pasts | self._usual_forms("VBN")
         self.plurals = self._usual_forms("NNS")
 
@@ -78,6 +78,10 @@ class Vocabulary:
     def participle(self, lemma: str) -> str:
         regular = f"{lemma.removesuffix('e')}ed" if self.tag(lemma) == "VERB" else lemma
         return self.participles.get(lemma, regular)
+
+    def active(self, verb: str) -> str:
+        """A form that the corpus has, since a made-up one may be "sayed"."""
+        return self.pasts.get(verb) or self.presents.get(verb) or self.participles.get(verb, verb)
 
     def agent(self, verb: str) -> str:
         """The noun for one who does this, if the corpus has it or it is regular: "owner", "regulator"."""
@@ -140,7 +144,7 @@ def _offers(
         if colon and incidents >= fair:
             yield Offer(label, f"What is the {label}")
     for first in NAMING_FIRSTS:
-        if any(context.startswith(f"{FIRST}{first})") for context in contexts):
+        if any(c.startswith(f"{FIRST}{first})") and times >= fair for c, (_, times) in contexts.items()):
             yield Offer(first, FIRST_QUESTIONS.get(first, f"What is the {first}"))
     comes_first = any(context.startswith(FIRST) for context in contexts)
     # What is done is true of most values, and a noun beside them often of a few.
@@ -196,8 +200,8 @@ def _thing(column: Column, contexts: Contexts, ballots: dict[str, Ballot], vocab
 def _kind_of_things(ballot: ThingBallot, won: Integers) -> str:
     """A noun that is true of most of them."""
     nouns = ballot.shape_of_value[won]
-    if ballot.commonest(won) > MOST * len(won):
-        return ballot.shapes[np.bincount(nouns).argmax()]
+    if (times := np.bincount(nouns, minlength=1)).max() > MOST * len(won):
+        return ballot.shapes[times.argmax()]
     kinds = human(ballot.shapes)[nouns]
     return "people" if (kinds == 1).sum() > max((kinds == 0).sum(), len(won) / 4) else "thing"
 
@@ -213,8 +217,9 @@ def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vo
     asking = ASKING.get(thing if thing in ("people", "thing") and kind == TEXT else kind, "Which {}").format(
         thing
     )
+    asking = asking.removesuffix(" number") if kind == "count" else asking
     if word[0] == "<":
-        past = f"did not {lemma}" if negation else vocabulary.pasts.get(lemma, vocabulary.participle(lemma))
+        past = f"did not {lemma}" if negation else vocabulary.active(lemma)
         if kind in ("person", "organisation") and not negation and (agent := vocabulary.agent(lemma)):
             return Offer(f"{agent} name" if kind == "person" else agent, f"Who is the {agent}")
         link = {"person": "who", "people": "who", "age": "of person who"}.get(thing, "that")

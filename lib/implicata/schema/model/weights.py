@@ -23,7 +23,7 @@ SHAPE_POWER = 0.5
 LEAST_FIT = 0.3  # of a name: the tagger may have mistaken its type
 RIVAL = 0.8  # the doubt in a name that its report gives another part in a transfer
 UNJUDGED = 0.1  # what a sighting counts against its context if nothing tells the name's part
-PEOPLE = 0.3  # the share of a column's wordings that count people, for it to count nothing else
+PEOPLE = 0.4  # the share of a column's counted nouns that are people, for it to count nothing else
 OTHER_TYPE = 0.5  # a column of people is no column of places as well, however mixed its contexts
 DIGITS = 3
 
@@ -79,8 +79,8 @@ class Weigher:
     def _nouns(self, inside: np.ndarray, trust: Floats) -> tuple[str, ...]:
         """If the cluster counts people, the nouns that it does so with: "people", "death"."""
         nouns = pd.Series(self.say**2 * trust, index=self.ballot.counted)[inside].groupby(level=0).sum()
-        is_of_people = nouns.get("people", 0) > PEOPLE * nouns.sum()
-        return tuple(nouns.index.drop("", errors="ignore")) if is_of_people else ()
+        nouns = nouns.drop("", errors="ignore")
+        return tuple(nouns.index) if nouns.get("people", 0) > PEOPLE * nouns.sum() else ()
 
     def _party(self, inside: np.ndarray, own: np.ndarray) -> Attribute:
         """A party to a transfer. A context is trusted as far as its values have this role and no other."""

@@ -76,7 +76,11 @@ def _people_listed(syntax: Syntax, first: int, counted: dict[int, Span]) -> list
     if len(nouns) == 1 or syntax.lower[syntax.child(nouns[-1], "cc")] != "and":
         return []
     for previous, noun in zip([first, *nouns], nouns, strict=False):
-        countable = noun in counted or (syntax.xpos[noun] == "NN" and _is_person(syntax, syntax.lemma[noun]))
+        lemma = syntax.lemma[noun]
+        if noun in counted:  # "two people and 40 horses" are not 42
+            countable = lemma in syntax.person_nouns or human([lemma])[0] != 0
+        else:
+            countable = syntax.xpos[noun] == "NN" and _is_person(syntax, lemma)
         if not countable or not 0 <= noun - previous <= LONGEST_GAP:
             return []
         # "one man hired and two women promoted" lists two facts.

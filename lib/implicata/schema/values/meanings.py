@@ -53,7 +53,7 @@ def rarity(words: Iterable[str]) -> NDArray[np.float64]:
 
 
 def human(words: Iterable[str]) -> NDArray[np.int64]:
-    """1 for a noun that usually means a person, 0 for a noun that never does, and -1 for other words."""
+    """1 for a noun that usually means a person, 0 for one that seldom does, and -1 for other words."""
     rows, table = _table().rows, _table().human
     return np.array([table[rows[word]] if word in rows else -1 for word in words], dtype=np.int64)
 

@@ -133,7 +133,8 @@ def _bare_number(syntax: Syntax, span: Span, written: str, *, after_age: bool) -
         if lower[first] == "one" and (before in ("the", "this", "that", "which") or xpos[first] != "CD"):
             return None
         return span
-    named = syntax.form[first - 2][:1].isupper() or syntax.lemma[first - 2] in syntax.person_nouns
+    initial = syntax.form[first - 2][:1]  # which has no case in some scripts
+    named = (initial.isalpha() and not initial.islower()) or syntax.lemma[first - 2] in syntax.person_nouns
     named |= xpos[first - 2] == "NN" and before == after == ","
     set_off = before in (",", "(") and after in (",", ")", ".", ";", "of", "and", "") and named
     aged = before in AGED or (before == "and" and after_age)
