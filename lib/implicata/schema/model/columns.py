@@ -21,9 +21,10 @@ UNWORDED = 0.4
 PEOPLE = 1.5  # a count of people is of more use than most
 VARIED = 0.3
 # Any text is full of things. Their column also needs nouns that are news, in many and telling wordings.
-THINGS, WORDINGS_POWER, TELLING_POWER = 1.3, 0.5, 1.5
+THINGS, WORDINGS_POWER, TELLING_POWER = 1.1, 0.5, 1.5
 MANY_WORDINGS = 3
-USUAL_THINGS, LENGTH_POWER = 24, 0.7  # in a long report names are repeated, and things are not
+USUAL_THINGS, LENGTH_POWER = 24, 1.3  # in a long report names are repeated, and things are not
+SHORT = 0.7  # of that usual number: a still shorter report counts as this
 UNLISTED = 0.4  # how telling a wording is that has no word of its own, such as "be [THING]"
 # In a table, a column counts for less if others hold its values, or even values of its type.
 NEW_POWER, CROWDED = 1.5, 0.85
@@ -99,7 +100,7 @@ def _thing_usefulness(ballot: ThingBallot, won: Integers, contexts: list[str]) -
     lemmas = ([word.strip("<>") for word in ballot.words_of[ballot.contexts[c]].split()] for c in contexts)
     telling = [max(rarity(filter(str.isalpha, each)), default=UNLISTED) for each in lemmas]
     worth = THINGS * news * min(sightings.sum() / sightings.max(), MANY_WORDINGS) ** WORDINGS_POWER
-    worth *= (np.median(ballot.crowd) / USUAL_THINGS) ** LENGTH_POWER
+    worth *= max(np.median(ballot.crowd) / USUAL_THINGS, SHORT) ** LENGTH_POWER
     return float(worth * np.average(telling, weights=sightings) ** TELLING_POWER)
 
 
@@ -111,7 +112,7 @@ def best_table(columns: list[Column], most: int) -> list[Column]:
     while len(chosen) < most and (gains := worth * ([*map(len, new)] / sizes) ** NEW_POWER).any():
         best = int(gains.argmax())
         chosen.append(replace(columns[best], usefulness=gains[best]))
-        worth[types == types[best]] *= 1 if types[best] == TEXT else CROWDED  # things are of many kinds
+        worth[types == types[best]] *= CROWDED
         # To say who sold is news, although another column has that name as the one who spoke.
         told = new[best]
         new = [

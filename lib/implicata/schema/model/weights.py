@@ -92,7 +92,9 @@ class Weigher:
         usual = backed[inside & ~own].sum() / (judged[inside & ~own].sum() + 1)
         trust = np.maximum(own, (backed + inside * usual * PRIOR_SIGHTINGS) / (judged + PRIOR_SIGHTINGS))
         foreign = (trust < LEAST_WEIGHT / 2) & (judged > PRIOR_SIGHTINGS) & ~other
-        contexts = weighted(self.names, trust * ~foreign, (trust >= LEAST_WEIGHT) | foreign, trust**4 * self.say)
+        contexts = weighted(
+            self.names, trust * ~foreign, (trust >= LEAST_WEIGHT) | foreign, trust**4 * self.say
+        )
         votes = ballot.votes(Attribute("", "", contexts))
         rivals = dict.fromkeys(self.names[other], RIVAL)
         return Attribute("", usual_type(ballot, votes), contexts, shapes=self._shapes(votes), rivals=rivals)
