@@ -22,11 +22,11 @@ LEAST_WEIGHT = 0.2  # a mention that weighs less is no evidence
 LEAST_SUPPORT = 0.45  # a value with less is in no cell
 OWN_WORDING = 0.5  # a count of none is evidence only in a context that weighs this much
 ANY_WORDING = "(any wording)"  # as a word, which every context has
-# The odds of a thing rise with its fit and rarity, and fall with its sentence and its report's other things.
-NEWS_POWER = 2
-SYNONYMS = 0.7  # the cosine of "car" and "automobile"
-THING_ODDS, FIT_ODDS, RARE_ODDS, LATE_POWER, CROWD_POWER = 55.0, 2.0, 0.5, 0.6, 0.85
 LEAD = 0.5  # the extra weight of a report's first sentence, which fades over the next few
+# The odds of a thing rise with its fit and rarity, and fall with its sentence and its report's other things.
+THING_ODDS, FIT_ODDS, RARE_ODDS, LATE_POWER, CROWD_POWER = 55.0, 2.0, 0.5, 0.6, 0.85
+NEWS_POWER = 2
+SYNONYMS = 0.7  # the least cosine of two nouns for one thing
 
 
 class Votes(NamedTuple):

@@ -14,6 +14,7 @@ from implicata.schema.contexts.neighbours import DESIGNATION, FROM, MAKER, UNTIL
 from implicata.schema.filling.votes import Ballot, ThingBallot
 from implicata.schema.model.columns import Column
 from implicata.schema.model.sampler import Integers
+from implicata.schema.model.vocabulary import Vocabulary
 from implicata.schema.values.lexicon import DIMENSIONS, FAMILIES, NAME_TYPES, TEXT
 from implicata.schema.values.meanings import human
 from implicata.schema.values.syntax import Syntax
@@ -25,73 +26,13 @@ FAIR_SHARE = 0.25  # of a column's incidents, for a label or a noun to name it
 PHONE = re.compile(r"(9-)?\(?99\)?[ -]99-99")  # as a shape
 OFFERS = 8  # words tried for one name
 LONGEST_NAME = 40
-MOST = 0.6
-FIRST_QUESTIONS = {
-    "date": "When did it happen",
-    "time": "At what time did it happen",
-    "place": "Where did it happen",
-}
-ASKING = {
-    "person": "Who",
-    "count": "How many {}",
-    "money": "How much",
-    "date": "When",
-    "time": "At what time",
-}
-ASKING |= {
-    "people": "Who",
-    "thing": "What",
-    "age": "How old was the person who",
-    "percent": "What percentage",
-    "measure": "What {}",
-}
+MOST = 0.6  # the share of a column's values that its name must be true of
+FIRST_QUESTIONS = {"date": "When did it happen", "time": "What time was it", "place": "Where did it happen"}
+# How a question opens, by what the values are, or else by their type.
+ASKING_FOR = {"people": "Who", "thing": "What"}
+ASKING = {"person": "Who", "count": "How many {}", "money": "How much", "percent": "What percentage"}
+ASKING |= {"date": "When", "time": "At what time", "age": "How old was the person who", "measure": "What {}"}
 Contexts = dict[str, tuple[list[str], float]]  # the words of each, and its incidents
-
-
-class Vocabulary:
-    """The usual part of speech of each lemma of a corpus, its participle and its plural."""
-
-    def __init__(self, syntax: Syntax) -> None:
-        columns = syntax.columns
-        self.syntax, self.codes = syntax, defaultdict(list)
-        for code, lemma in enumerate(columns["lemma"].distinct):
-            self.codes[lemma.lower()].append(code)
-        self.tags = columns["upos"].distinct
-        pairs = columns["lemma"].codes.astype(np.int64) * len(self.tags) + columns["upos"].codes
-        size = len(columns["lemma"].distinct)
-        self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
-        self.passives = {
-            syntax.lemma[row] for row in syntax.heads[columns["deprel"].where("aux:pass".__eq__)].tolist()
-        }
-        self.pasts, self.presents = self._usual_forms("VBD"), self._usual_forms("VBZ")
-        self.participles = self.pasts | self._usual_forms("VBN")
-        self.plurals = self._usual_forms("NNS")
-
-    def _usual_forms(self, xpos: str) -> dict[str, str]:
-        rows = np.flatnonzero(self.syntax.columns["xpos"].where(xpos.__eq__)).tolist()
-        forms = Counter((self.syntax.lemma[row], self.syntax.lower[row]) for row in rows)
-        return dict(sorted(forms, key=forms.__getitem__))
-
-    def plural(self, lemma: str) -> str:
-        return lemma if lemma == "people" else self.plurals.get(lemma, lemma)
-
-    def participle(self, lemma: str) -> str:
-        regular = f"{lemma.removesuffix('e')}ed" if self.tag(lemma) == "VERB" else lemma
-        return self.participles.get(lemma, regular)
-
-    def active(self, verb: str) -> str:
-        """A form that the corpus has, since a made-up one may be "sayed"."""
-        return self.pasts.get(verb) or self.presents.get(verb) or self.participles.get(verb, verb)
-
-    def agent(self, verb: str) -> str:
-        """The noun for one who does this, if the corpus has it or it is regular: "owner", "regulator"."""
-        stem = verb.removesuffix("e")
-        nouns = (f"{stem}er", f"{stem}or", f"{verb}{verb[-1:]}er")
-        regular = f"{stem}or" if verb.endswith(("erate", "ulate", "igate")) else ""
-        return next((noun for noun in nouns if self.tag(noun) == "NOUN"), regular)
-
-    def tag(self, lemma: str) -> str:
-        return self.tags[self.counts[self.codes[lemma]].sum(0).argmax()] if self.codes[lemma] else ""
 
 
 class Offer(NamedTuple):
@@ -163,9 +104,8 @@ def _offers(
             yield Offer("description", "What is it described as")
         elif says_more and typical and vocabulary.tag(lemma.removeprefix("not-")) in CONTENT:
             yield _phrase(thing, kind, word, example[word].split(), vocabulary)
-    question = {"count": f"How many {thing} were there", "person": "Who is it about"}.get(
-        kind, f"What is the {thing}"
-    )
+    plain = {"count": f"{_asking(thing, kind)} were there", "person": "Who is it about"}
+    question = plain.get(kind, f"What is the {thing}")
     yield Offer(f"first {thing}" if comes_first else thing, question)
     if not _identifier(thing):  # a counted "noun" may be a symbol
         yield Offer(kind, question)
@@ -206,6 +146,12 @@ def _kind_of_things(ballot: ThingBallot, won: Integers) -> str:
     return "people" if (kinds == 1).sum() > max((kinds == 0).sum(), len(won) / 4) else "thing"
 
 
+def _asking(thing: str, kind: str) -> str:
+    if kind == TEXT and thing in ASKING_FOR:
+        return ASKING_FOR[thing]
+    return ASKING.get(kind, "Which {}").format("" if (kind, thing) == ("count", "number") else thing)
+
+
 def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vocabulary) -> Offer:
     negation, _, lemma = word.strip("<>").rpartition("not-")
     negation = "not " if "not-" in word else ""
@@ -214,35 +160,27 @@ def _phrase(thing: str, kind: str, word: str, context: list[str], vocabulary: Vo
         "".join(each for each in side if vocabulary.tag(each) in ("ADP", "SCONJ"))
         for side in (context[max(at - 1, 0) : at], context[at + 1 : at + 2])
     )
-    asking = ASKING.get(thing if thing in ("people", "thing") and kind == TEXT else kind, "Which {}").format(
-        thing
-    )
-    asking = asking.removesuffix(" number") if kind == "count" else asking
+    asking = _asking(thing, kind)
     if word[0] == "<":
         past = f"did not {lemma}" if negation else vocabulary.active(lemma)
         if kind in ("person", "organisation") and not negation and (agent := vocabulary.agent(lemma)):
             return Offer(f"{agent} name" if kind == "person" else agent, f"Who is the {agent}")
         link = {"person": "who", "people": "who", "age": "of person who"}.get(thing, "that")
-        name = (
-            f"{thing} {negation}{vocabulary.participle(lemma)}"
-            if kind == "count"
-            else f"{thing} {link} {past}"
-        )
+        done = negation + vocabulary.participle(lemma)
+        name = f"{thing} {done}" if kind == "count" else f"{thing} {link} {past}"
         return Offer(name, f"{asking} {past}")
     if word[-1] == ">" or vocabulary.tag(lemma) == "VERB":
         past, link = negation + vocabulary.participle(lemma), after * (kind not in ("date", "time"))
         if lemma not in vocabulary.passives and vocabulary.tag(lemma) == "VERB":
             question = f"{asking} did it {negation}{lemma} {link}"
         else:
-            question = (
-                f"{asking} {'were' if kind == 'count' else 'was'} {'it ' * (word[-1] != '>')}{past} {link}"
-            )
+            was = "were" if kind == "count" else "was"
+            question = f"{asking} {was} {past}" if word[-1] == ">" else f"{asking} was it {past} {link}"
         return Offer(f"{thing} {past} {after if kind in (*NAME_TYPES, TEXT) else ''}", question)
     if kind == "count" and before == "of":
         return Offer(f"{lemma} count", f"How many {vocabulary.plural(lemma)} were there")
     if kind == "count" and thing != "number":
-        return Offer(
-            f"{thing} {before} {lemma}", f"{asking} were {f'{before} {lemma}' if before else 'there'}"
-        )
+        where = f"{before} {lemma}" if before else "there"
+        return Offer(f"{thing} {before} {lemma}", f"{asking} were {where}")
     name = f"kind of {lemma}" if thing == "thing" else f"{lemma} {'name' if kind == 'person' else thing}"
     return Offer(name, f"Who is the {lemma}" if kind == "person" else f"What is the {name}")
