@@ -49,7 +49,6 @@ MEASURES = words(
 PORTIONS = words("cup piece slice drop part portion end side top bottom inside outside edge centre center")
 PLACES = words("in into to on onto over under inside between among around through across against at near")
 SOURCES = words("from off out")
-NOMINAL_CHAIN = ("conj", "appos", "flat", "nummod", "compound")
 DEFINITE = words("the this that these those your its their each all both")
 NAMING_ADJECTIVES = words("hot cold left right upper lower front rear back old new first second dry wet main")
 

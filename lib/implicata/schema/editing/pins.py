@@ -4,7 +4,6 @@ A pin is a line of text that goes with a correction. It describes a column by ha
 its values in a few reports, so it holds across seeds, kinds of context and added reports.
 """
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,7 +26,7 @@ LIKE = 0.6  # the least likeness of a column that is the same
 
 
 def _hashed(text: str, length: int = SHORT) -> str:
-    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:length]
+    return text_key(text)[:length]
 
 
 class Pin(NamedTuple):

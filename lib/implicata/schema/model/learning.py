@@ -60,7 +60,7 @@ def learn_schema(
     # An age stands beside its name, and no column stands before the one that it belongs to.
     leaders = list(range(len(columns)))
     for guest, bearer in bearers.items():
-        if guest < bearer or attributes[guest].type == "age":
+        if guest < bearer or (attributes[guest].type, attributes[bearer].type) == ("age", "person"):
             leaders[guest] = bearer
     order = sorted(range(len(columns)), key=lambda at: (leaders.index(leaders[at]), leaders[at] != at))
     earned = [at for at in order if attributes[leaders[at]].worth > LEAST_WORTH]

@@ -24,7 +24,6 @@ LEAST_FIT = 0.3  # of a name: the tagger may have mistaken its type
 RIVAL = 0.8  # the doubt in a name that its report gives another part in a transfer
 UNJUDGED = 0.1  # what a sighting counts against its context if nothing tells the name's part
 PEOPLE = 0.4  # the share of a column's counted nouns that are people, for it to count nothing else
-OTHER_TYPE = 0.5  # a column of people is no column of places as well, however mixed its contexts
 DIGITS = 3
 
 
@@ -104,8 +103,6 @@ class Weigher:
         ballot = self.ballot
         found = np.bincount(ballot.shape_of_mention, votes.mentions)
         lift = (found + 1) / (found.sum() * self.shape_share + 1)
-        if ballot.types[0] in NAME_TYPES:
-            lift *= np.where((found == found.max()) | (np.array(ballot.shapes) == "name"), 1, OTHER_TYPE)
         shapes = weighted(
             np.array(ballot.shapes),
             np.clip(lift**SHAPE_POWER, LEAST_FIT * (ballot.types[0] in NAME_TYPES), 1.0),
