@@ -1,8 +1,6 @@
 """Documents to the token table, parsing only those that the cache does not hold."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -11,6 +9,7 @@ import pyarrow as pa
 
 from implicata.base import cache
 from implicata.base.errors import InputError
+from implicata.base.memory import collector_paused
 from implicata.base.pool import Pool
 from implicata.text.casing import capitalised
 from implicata.text.imperatives import parse_instructions
@@ -98,23 +97,11 @@ def _parse_task(
         raise InputError(f"A worker has {here}, not {version}: install the same versions on every machine")
     parser = backend(name).Parser(model or backend(name).DEFAULT_MODEL)
     found = {key: sentences(text) for key, text in texts.items()}
-    with _collector_paused():
+    with collector_paused():
         parses = _parse_sentences(
             parser, [s for each in found.values() for s in each], imperatives=imperatives
         )
         return {key: cache.encode(_table(each, parses)) for key, each in found.items()}
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Making many words sets off collections, each of which walks the whole model for nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _parse_sentences(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from implicata.base.memory import collector_paused
 from implicata.schema.contexts.neighbours import MAKER, TOWN, neighbours
 from implicata.schema.contexts.paths import MODIFIERS, OTHER_VALUE, SUBJECTS, Path, Paths
 from implicata.schema.values.counts import IMPLIED, SUM
@@ -55,6 +56,7 @@ def context_table(rows: Iterable[tuple[int, str, str]]) -> pd.DataFrame:
     return table.astype({"mention": "int64", "context": "str", "words": "str"})
 
 
+@collector_paused()
 def path_contexts(syntax: Syntax, values: pd.DataFrame, *, follows_names: bool = True) -> pd.DataFrame:
     """Give each mention its dependency paths and its neighbours. An age also takes its bearer's contexts."""
     mentions = list(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
+from implicata.base.memory import collector_paused
 from implicata.schema.values.counts import IMPLIED, SUM, implied_counts
 from implicata.schema.values.dates import publication_dates
 from implicata.schema.values.hosts import Hosts, follows_change
@@ -17,6 +18,7 @@ LOWER_BOUNDS = (["at", "least"], ["more", "than"])
 DATE_COLUMNS = ("published", "publication_date", "published_at", "date_published", "pub_date", "date")
 
 
+@collector_paused()
 def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str = "") -> pd.DataFrame:
     """One row a mention: where it stands, its `type`, `value` and `shape`, and the mention it stands beside.
 
