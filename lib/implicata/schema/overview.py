@@ -55,9 +55,8 @@ def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -
     if len(tokens) > words:
         later = tokens[["doc_id", "sentence"]].iloc[words:]
         tokens = tokens.iloc[: words + int((later == later.iloc[0]).all(axis=1).sum())]  # whole sentences
-    within = (analysis.values["last"] < len(tokens)) & (
-        analysis.values["type"] != TEXT
-    )  # things have only paths
+    # Things have only paths, so there is nothing to compare.
+    within = (analysis.values["last"] < len(tokens)) & (analysis.values["type"] != TEXT)
     mentions, values = analysis.mentions[within], analysis.values[within]
     syntax = Syntax(tokens).with_person_nouns(analysis.syntax.person_nouns)
     tables = (

@@ -8,8 +8,8 @@ import pandas as pd
 from implicata.schema.model.sampler import Integers
 from implicata.schema.values.lexicon import FAMILIES, NAME_TYPES, TEXT
 from implicata.schema.values.syntax import Syntax
+from implicata.schema.values.things import NOUNS
 
-NOUNS = ("NOUN", "PROPN")
 MODIFIERS = ("compound", "amod", "nummod", "flat", "nmod:npmod", "obl:npmod")
 LONGEST_NOUN_PHRASE, LONGEST = 7, 16  # tokens
 TRAITS = (

@@ -53,6 +53,7 @@ class Ballot:
         self.mention_of_sighting = pd.factorize(seen["mention"])[0]
         self.mentions = table[MENTION].iloc[rows[_firsts(self.mention_of_sighting)]]
         self.value_of_mention = pd.factorize(self.mentions["value_id"])[0]
+        self.value_of_sighting = self.value_of_mention[self.mention_of_sighting]
         self.values = self.mentions[VALUE].iloc[_firsts(self.value_of_mention)]
         self.string_of_value = pd.factorize(self.values["value"])[0]
         self.incident_of_value = pd.factorize(self.values["incident_id"])[0]
@@ -91,9 +92,8 @@ class Ballot:
     @cached_property
     def counted(self) -> NDArray[np.object_]:
         """The noun that each context counts, or ""."""
-        nouns = (context.partition("[N] ")[2].partition(" ")[0] for context in self.contexts)
-        pairs = zip(nouns, self.words_of, strict=True)
-        return np.array([noun if noun in words.split() else "" for noun, words in pairs], dtype=object)
+        pairs = zip(self.contexts, self.words_of, strict=True)
+        return np.array([counted_noun(context, words.split()) for context, words in pairs], dtype=object)
 
     @cached_property
     def _counts_no_people(self) -> NDArray[np.bool_]:
@@ -121,7 +121,7 @@ class Ballot:
         if self.is_first[self.context_of_sighting[sightings > 0]].any():
             # Coming first says nothing of a value that has a context which is listed as not belonging.
             foreign = self._listed(attribute.contexts, np.ones(len(self.contexts))) == 0
-            values = self.value_of_mention[self.mention_of_sighting]
+            values = self.value_of_sighting
             explained = np.bincount(values, foreign[self.context_of_sighting])[values] > 0
             sightings[explained & self.is_first[self.context_of_sighting]] = 0.0
         doubts = self._listed(attribute.doubts, np.zeros(len(self.contexts)))
@@ -205,6 +205,12 @@ def ballots(seen: pd.DataFrame) -> dict[str, Ballot]:
     rows = seen.groupby(seen["type"].map(FAMILIES)).indices
     kinds = {str(name): ThingBallot if name == TEXT else Ballot for name in sorted(rows)}
     return {name: kind(seen, np.asarray(rows[name])) for name, kind in kinds.items()}
+
+
+def counted_noun(context: str, words: Sequence[str]) -> str:
+    """The noun that a context with these words counts, or ""."""
+    noun = context.partition("[N] ")[2].partition(" ")[0]
+    return noun if noun in words else ""
 
 
 def largest(groups: Integers, amounts: Floats, size: int = 0) -> Floats:

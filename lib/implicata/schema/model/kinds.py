@@ -29,7 +29,7 @@ class KindWeigher:
     def __init__(self, ballot: ThingBallot, sampled: pd.DataFrame) -> None:
         self.ballot, self.names = ballot, np.array(list(ballot.contexts), dtype=object)
         self.incidents = sampled["incidents"].reindex(self.names).fillna(0).to_numpy()
-        self.seen = _table(ballot.value_of_mention[ballot.mention_of_sighting], ballot.context_of_sighting)
+        self.seen = _table(ballot.value_of_sighting, ballot.context_of_sighting)
         pairs = _table(ballot.context_of_pair, ballot.word_of_pair, (len(self.names), len(ballot.words)))
         self.worded, self.words = (self.seen @ pairs).sign(), np.array(list(ballot.words), dtype=object)
         self.telling = ballot.rarity[ballot.shape_of_value] ** RARE_POWER

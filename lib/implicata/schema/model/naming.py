@@ -11,7 +11,7 @@ import pandas as pd
 from implicata.schema.attributes import RESERVED
 from implicata.schema.contexts.extended import FIRST, NAMING_FIRSTS, PREDICATE
 from implicata.schema.contexts.neighbours import DESIGNATION, FROM, MAKER, UNTIL
-from implicata.schema.filling.votes import Ballot, ThingBallot
+from implicata.schema.filling.votes import Ballot, ThingBallot, counted_noun
 from implicata.schema.model.columns import Column
 from implicata.schema.model.sampler import Integers
 from implicata.schema.model.vocabulary import Vocabulary
@@ -122,9 +122,8 @@ def _thing(column: Column, contexts: Contexts, ballots: dict[str, Ballot], vocab
     if kind == "count":
         nouns: dict[str, float] = defaultdict(float)
         for context, (words, incidents) in contexts.items():
-            after = context.partition("[N] ")[2].split()[:1]
             # Every other noun is a context by itself as well, and so is counted twice.
-            for noun in set(after) & set(words):
+            if noun := counted_noun(context, words):
                 nouns[noun] += incidents * (1 + (noun == "people"))
         return vocabulary.plural(max(nouns, key=nouns.__getitem__)) if nouns else "number"
     if kind == "code" and PHONE.fullmatch(column.usual_shape):

@@ -84,7 +84,7 @@ class Weigher:
     def _party(self, inside: np.ndarray, own: np.ndarray) -> Attribute:
         """A party to a transfer. A context is trusted as far as its values have this role and no other."""
         ballot, other = self.ballot, (self.roles != "") & ~own
-        values = ballot.value_of_mention[ballot.mention_of_sighting]
+        values = ballot.value_of_sighting
         has, lacks = (np.bincount(values, role[ballot.context_of_sighting]) > 0 for role in (own, other))
         is_taken = (np.bincount(ballot.incident_of_value, has) > 0)[ballot.incident_of_value]
         backed, judged = self._sums((has & ~lacks)[values]), self._sums((lacks | is_taken)[values] + UNJUDGED)
@@ -151,7 +151,7 @@ class Weigher:
     def _foreign(self, inside: np.ndarray, backed: Floats, compared: Floats) -> np.ndarray:
         """The contexts that show a value to be something else, although it comes first in its report."""
         ballot = self.ballot
-        values = ballot.value_of_mention[ballot.mention_of_sighting]
+        values = ballot.value_of_sighting
         comes_first = np.bincount(values, (inside & ballot.is_vague)[ballot.context_of_sighting])[values] > 0
         disagrees = self._sums(backed) + 1 < FOREIGN * self._sums(compared)
         return np.asarray(~inside & (self._sums(comes_first) > 0) & disagrees)

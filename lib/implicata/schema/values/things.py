@@ -18,11 +18,8 @@ LONGEST_THING = 6  # tokens before the noun
 
 def thing_spans(syntax: Syntax, texts: Sequence[str], others: list[Span]) -> Iterator[Span]:
     """Read every noun with the words that narrow it, unless `others` have. Its shape is its lemma."""
-    columns, documents, rows = (
-        syntax.columns,
-        syntax.columns["doc_id"].codes.data,
-        np.arange(len(syntax.heads)),
-    )
+    columns, rows = syntax.columns, np.arange(len(syntax.heads))
+    documents = columns["doc_id"].codes.data
     figures, named = np.zeros((2, len(rows)), dtype=bool)
     long = (span for span in others if span.first < span.last and span.reading.type in NAME_TYPES)
     short_forms = {(documents[row], syntax.lower[row]) for span in long for row in span[:2]}
