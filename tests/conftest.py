@@ -56,7 +56,7 @@ def frozen():
                 lemma = lemma or (form if upos == "PROPN" else form.lower())
                 continued = len(rows) > first and rows[-1][-2] == entity
                 entity_id = -1 if not entity else rows[-1][-1] if continued else len(rows)
-                place = [doc_id, len(rows), number, number, "", start, start + len(form)]
+                place = [doc_id, len(rows), number, number, "", "paragraph", 0, start, start + len(form)]
                 head = first + int(head) - 1 if int(head) else -1
                 rows.append([*place, form, lemma, upos, xpos, head, deprel, entity, entity_id])
                 start += len(form) + 1

@@ -91,5 +91,5 @@ def test_every_offset_slices_back_to_its_word(sentences):
         for sentence in sentences
     )
     (document,) = read_conllu(source, "d").documents
-    found = [document.text[start:end] for _, _, _, _, start, end, *_ in document.tokens]
+    found = [document.text[start:end] for start, end in (row[6:8] for row in document.tokens)]
     assert found == [form for sentence in sentences for form, _ in sentence]

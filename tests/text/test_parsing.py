@@ -104,7 +104,9 @@ def test_any_text_gives_trees_whose_words_are_at_their_offsets(parsed, text):
 
 def test_only_new_documents_are_parsed(monkeypatch):
     seen, task = [], parsing._parse_task
-    monkeypatch.setattr(parsing, "_parse_task", lambda *a: seen.extend(a[-1].values()) or task(*a))
+    monkeypatch.setattr(
+        parsing, "_parse_task", lambda *a: seen.extend(text for text, _ in a[-1].values()) or task(*a)
+    )
     first = parse(documents("Wipe the first shelf.", "Wipe the second shelf."))
     second = parse(
         documents("Wipe the first shelf.", "Wipe the second shelf.", "Wipe the third shelf.")[::-1]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from implicata.text.layout import blocks
 from implicata.text.sentences import LONGEST, sentences
 
 STEPS = [
@@ -102,8 +103,9 @@ def test_lines_without_full_stops_stay_apart(case):
 
 
 def test_markers_are_kept_beside_the_text():
-    found = sentences("Tools\n- Spanner\n3. Open the tap. Wait.\nStep 4: Close it.\n2.5 l will do.")
-    assert [(s.block, s.marker) for s in found] == [(0, ""), (1, "-"), (2, "3"), (2, "3"), (3, "4"), (4, "")]
+    text = "Tools\n- Spanner\n3. Open the tap. Wait.\nStep 4: Close it.\n2.5 l will do."
+    assert [block.marker for block in blocks(text)] == ["", "-", "3", "4", ""]
+    assert [sentence.block for sentence in sentences(text)] == [0, 1, 2, 2, 3, 4]
 
 
 @pytest.mark.parametrize(

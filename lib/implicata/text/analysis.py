@@ -63,6 +63,7 @@ class TextAnalysis(Stages[P]):
             id_column=given.id_column,
             incident_column=given.incident_column,
             any_language=given.any_language,
+            procedures=self.imperatives,
         )
 
     @property
@@ -83,6 +84,7 @@ class TextAnalysis(Stages[P]):
             parser=self.parameters.parser,
             model=self.parameters.parser_model,
             imperatives=self.imperatives,
+            blocks=self.corpus.blocks,
             parsed=self.corpus.tokens,
             pool=self.pool,
         )
@@ -110,7 +112,8 @@ class TextAnalysis(Stages[P]):
         if name != "source":
             return super()._fingerprint(name)
         if isinstance(self._source, Corpus):
-            return digest(self._source.documents, self._source.tokens, self._source.given.to_csv())
+            corpus = self._source
+            return digest(corpus.documents, corpus.blocks, corpus.tokens, corpus.given.to_csv())
         if isinstance(self._source, pd.DataFrame):
             return digest(self._source.astype("object").map(ascii))
         stats = ((path, path.stat()) for path in input_files(self._source) if path.exists())

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from conllu import Token, TokenList, parse_incr
 from conllu.exceptions import ParseException
 
+from implicata.text.blocks import PARAGRAPH, Block
+from implicata.text.layout import PLAIN
 from implicata.text.readers.penn import penn_tag
 from implicata.text.readers.reading import Document, Reading, Unreadable, numbered
 from implicata.text.readers.rows import clean_id
-from implicata.text.sentences import PLAIN
 from implicata.text.tokens import Word
 from implicata.text.universal import RENAMED, to_universal
 
@@ -73,6 +74,7 @@ def _document(sentences: list[TokenList], doc_id: str, place: str) -> Document:
     is_spacy = any(token.get("deprel") in SPACY_LABELS for sentence in sentences for token in sentence)
     pieces: list[str] = []
     rows: list[tuple] = []
+    spans: dict[int, Block] = {}
     length, block, gap = 0, 0, ""
     for number, sentence in enumerate(sentences):
         surfaces = _surfaces(sentence, number)
@@ -85,12 +87,13 @@ def _document(sentences: list[TokenList], doc_id: str, place: str) -> Document:
             to_universal(words)
         rows += _rows(words, first=len(rows), sentence=number, block=block)
         pieces += [gap, text]
+        start = spans[block].start if block in spans else length + len(gap)
         length += len(gap) + len(text)
+        spans[block] = Block(start, length)
         gap = _spaces_after(surfaces[-1].token)
     incident = sentences[0].metadata.get("incident_id")
-    return Document(
-        doc_id, "".join(pieces), place, {"incident_id": incident} if incident else {}, tokens=rows
-    )
+    columns = {"incident_id": incident} if incident else {}
+    return Document(doc_id, "".join(pieces), place, columns, list(spans.values()), tokens=rows)
 
 
 def _surfaces(sentence: TokenList, number: int) -> list[_Surface]:
@@ -192,7 +195,7 @@ def _rows(words: list[Word], *, first: int, sentence: int, block: int) -> list[t
             head = words[head].head
         deprel = VERSION_1.get(word.deprel, word.deprel) if head >= 0 else "root"
         entity_id = numbers.get(word.entity_id, number) if word.entity else -1
-        place = number, sentence, block, "", word.start, word.end
+        place = number, sentence, block, "", PARAGRAPH, 0, word.start, word.end
         tags = word.form, word.lemma, word.upos, word.xpos
         rows.append((*place, *tags, numbers.get(head, -1), deprel, word.entity, entity_id))
     return rows

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from implicata.base.errors import InputError
+from implicata.text import layout
+from implicata.text.blocks import Block, Place, located, typed_table
 from implicata.text.ids import DocumentIds, name_by_content
 from implicata.text.readers import limits
 from implicata.text.readers.files import list_files, read_bytes
@@ -31,12 +32,21 @@ class Corpus:
 
     documents: pd.DataFrame  # doc_id, text, file, folder, incident_id if given, the input's other columns
     skipped: pd.DataFrame  # name, reason
-    pages: pd.DataFrame  # doc_id, page, start: where each page of a PDF begins in its text
+    blocks: pd.DataFrame  # doc_id, block, start, end, kind, marker, level, header, line, page, cell
+    origins: (
+        pd.DataFrame
+    )  # doc_id, start, line, page, cell: where the text from `start` on stands in its file
     inputs: dict[str, str]  # the SHA-256 of each file, by its path within the input
     tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
     gold_files: dict[str, Path]  # by the name after "gold_"
     ids: DocumentIds
     given: pd.DataFrame  # by doc_id: every column of the input's tables but the text, under its own header
+
+    @property
+    def pages(self) -> pd.DataFrame:
+        """Where each page of a PDF begins in its text: doc_id, page, start."""
+        pages = self.origins[["doc_id", "page", "start"]].dropna().astype({"page": "int64"})
+        return pages.drop_duplicates(["doc_id", "page"], ignore_index=True)
 
     def by_position(self) -> "Corpus":
         """The corpus with its rows named and ordered by position, as format 1 of corrections has it."""
@@ -46,7 +56,7 @@ class Corpus:
             ids = table["doc_id"].map(positions).fillna(table["doc_id"]).astype("str")
             return table.assign(doc_id=ids).sort_values("doc_id", kind="stable", ignore_index=True)
 
-        tables = {name: renamed(getattr(self, name)) for name in ("documents", "pages", "tokens")}
+        tables = {name: renamed(getattr(self, name)) for name in ("documents", "blocks", "origins", "tokens")}
         return replace(self, given=self.given.rename(index=positions), **tables)
 
 
@@ -63,9 +73,13 @@ def read_corpus(
     id_column: str = "",
     incident_column: str = "",
     any_language: bool = False,
+    procedures: bool = False,
 ) -> Corpus:
-    """Read what can be read and name the rest. An empty column name means that the column is to be found."""
-    choice, found = Choice(text_column, id_column, incident_column), _Collection(any_language)
+    """Read what can be read and name the rest. An empty column name means that the column is to be found.
+
+    With `procedures`, rows that are one step each are joined into one document for each procedure.
+    """
+    choice, found = Choice(text_column, id_column, incident_column, procedures), _Collection(any_language)
     if isinstance(source, pd.DataFrame):
         try:
             found.add("", read_rows([read_frame(source)], choice, name=FRAME, stem=FRAME_STEM))
@@ -87,18 +101,16 @@ def read_corpus(
     return found.corpus(str(source), inputs, listing.gold)
 
 
+def places(corpus: Corpus, table: pd.DataFrame, column: str = "start") -> pd.DataFrame:
+    """The `file`, `line`, `page` and `cell` of each row of `table`, by `doc_id` and the offset `column`."""
+    files = table["doc_id"].map(corpus.documents.set_index("doc_id")["file"]).astype("str")
+    found = located(corpus.origins, table, column).assign(file=files.array).fillna({"file": "", "cell": ""})
+    return found[["file", "line", "page", "cell"]]
+
+
 def page_numbers(pages: pd.DataFrame, table: pd.DataFrame, *, column: str = "start") -> pd.Series:
     """The PDF page of each row of `table`, by its `doc_id` and the offset in `column`; else missing."""
-    starts: dict[str, list[int]] = defaultdict(list)
-    numbers: dict[str, list[int]] = defaultdict(list)
-    for doc_id, page, start in zip(*(pages[c].tolist() for c in ("doc_id", "page", "start")), strict=True):
-        starts[doc_id].append(start)
-        numbers[doc_id].append(page)
-    found = [
-        numbers[doc_id][bisect_right(starts[doc_id], at) - 1] if doc_id in starts and at >= 0 else None
-        for doc_id, at in zip(table["doc_id"].tolist(), table[column].fillna(-1).tolist(), strict=True)
-    ]
-    return pd.Series(found, index=table.index, dtype="Int64", name="page")
+    return located(pages, table, column)["page"].astype("Int64")
 
 
 @dataclass
@@ -112,7 +124,7 @@ class _Collection:
         name_by_content(reading.documents)
         for document in reading.documents:
             try:
-                self._check(document.text)
+                self._lay_out(document)
                 self.documents.append((file, document))
             except Unreadable as reason:
                 named = document.place and not document.position
@@ -131,15 +143,19 @@ class _Collection:
         given = dict.fromkeys(name for row in rows for name in row)
         names = dict.fromkeys(name for name in (*OWN_COLUMNS, *given) if name in given)
         headers = dict.fromkeys(name for _, d in ordered for name in d.given)
-        pages = [(d.doc_id, *page) for _, d in ordered for page in d.pages]
-        page_types = {"doc_id": "str", "page": "int64", "start": "int64"}
+        origins = typed_table(
+            ((d.doc_id, *place) for _, d in ordered for place in d.origins), "doc_id", *Place._fields
+        )
+        numbered = ((d.doc_id, *each) for _, d in ordered for each in enumerate(d.blocks))
+        blocks = typed_table(((a, b, *block) for a, b, block in numbered), "doc_id", "block", *Block._fields)
         tokens = [(d.doc_id, *token) for _, d in ordered for token in d.tokens]
         return Corpus(
             documents=pd.DataFrame(
                 {name: [row.get(name, "") for row in rows] for name in names}, dtype="str"
             ),
             skipped=pd.DataFrame(self.skipped, columns=["name", "reason"], dtype="str"),
-            pages=pd.DataFrame(pages, columns=list(page_types)).astype(page_types),
+            blocks=blocks.join(located(origins, blocks, "start")).fillna({"cell": ""}),
+            origins=origins,
             inputs=dict(sorted(inputs.items())),
             tokens=pd.DataFrame(tokens, columns=COLUMNS).astype(empty_tokens().dtypes),
             gold_files=gold,
@@ -151,10 +167,14 @@ class _Collection:
             ),
         )
 
-    def _check(self, text: str) -> None:
+    def _lay_out(self, document: Document) -> None:
+        text = document.text
         if not VISIBLE.search(text):
             raise Unreadable("empty: it has no text")
-        limits.check_text(text)
+        limits.check(len(text), limits.MAX_CHARACTERS, "characters")
+        if not document.tokens:
+            document.blocks = layout.blocks(text, document.blocks)
+        limits.check_steps(text, document.blocks)
         if not self.any_language and is_foreign(text):
             raise Unreadable("not English; -p any_language true reads it anyway")
 

@@ -1,12 +1,22 @@
 """Find a text's blocks (paragraphs, headings, list items), however its lines were wrapped or marked."""
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from implicata.text.blocks import CELL, CODE, HEADING, ITEM, PARAGRAPH, Block
 from implicata.text.markers import Marker, certain_marker, line_markers
+from implicata.text.plain_marks import marked_parts
 
+PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("“”„‟", '"')
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys([*range(0, 9), *range(14, 32), 127], " ")
+)
 LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
+WHOLE = re.compile(r"(.+)", re.DOTALL)
 INLINE_NUMBER = re.compile(r"(?<=[.!?:])\s+(?=(\d{1,3})[.)]\s+[A-Z])")
 FINISHED = re.compile(r"""[.!?:]["'’”)\]]*$""")
 DANGLING = re.compile(
@@ -17,43 +27,69 @@ NARROWEST_WRAP, WIDEST_WRAP = 20, 160
 SLACK = 0.9  # in a proportional font, full lines differ in their number of characters
 
 
-class Block(NamedTuple):
-    start: int
-    end: int
-    marker: str  # "3" for "3." or "Step 3:", "-" for a bullet; it lies outside start and end
-
-
 class _Line(NamedTuple):
     start: int
     text: str
     indent: int
+    part: Block
     marker: Marker = Marker("", 0)
 
 
-def blocks(text: str) -> list[Block]:
-    """Each line is a block, unless it only continues the line above."""
-    lines = [_line(match) for match in LINE.finditer(text)]
-    markers = line_markers([line.text for line in lines])
+def blocks(text: str, parts: Sequence[Block] = ()) -> list[Block]:
+    """Each line is a block, unless it only continues the line above.
+
+    `parts` are what a file's markup says of its text. They stand, and only what was typed within them is
+    looked for: authors break lines and number steps by hand in any format.
+    """
+    text = text.translate(PLAIN)
+    lines = [line for part in parts or marked_parts(text) for line in _lines(text, part)]
+    markers = line_markers([line.text if _may_be_item(line) else "" for line in lines])
     lines = [line._replace(marker=marker) for line, marker in zip(lines, markers, strict=True)]
-    width = _wrap_width(lines)
+    width = _wrap_width([line for line in lines if line.part.kind != CODE])
     found: list[Block] = []
-    for above, line in pairwise([_Line(0, "", 0), *lines]):
+    indents: list[tuple[int, int]] = []
+    for above, line in pairwise([_Line(0, "", 0, Block(0, 0)), *lines]):
         end = line.start + len(line.text)
         if not line.text:
             continue
-        if found and found[-1].start == found[-1].end and not line.marker.label:
-            found[-1] = Block(line.start, end, found[-1].marker)  # "Step 3" on a line of its own
-        elif above.text and _continues(above, line, width, found[-1].marker):
+        if found and found[-1].start == found[-1].end and not line.marker.label and _may_be_item(line):
+            kind = HEADING if line.part.kind == HEADING else ITEM  # "Step 3" stood on a line of its own
+            level = found[-1].level if found[-1].kind == ITEM else 1
+            found[-1] = Block(line.start, end, kind, found[-1].marker, line.part.level or level)
+        elif above.text and above.part is line.part and _continues(above, line, width, found[-1].marker):
             found[-1] = found[-1]._replace(end=end)
         else:
-            found.append(Block(line.start + line.marker.length, end, line.marker.label))
+            found.append(_opened(line, indents, is_first=above.part is not line.part))
     return [item for block in found for item in _inline_items(text, block) if item.start < item.end]
 
 
-def _line(match: re.Match[str]) -> _Line:
-    indent = len(match[1]) - len(match[1].lstrip().lstrip("\ufeff"))
-    text = match[1][indent:].rstrip()
-    return _Line(match.start() + indent, "" if RULE.fullmatch(text) else text, indent)
+def _lines(text: str, part: Block) -> Iterator[_Line]:
+    pattern = WHOLE if part.kind == CODE else LINE
+    for match in pattern.finditer(text, part.start, part.end):
+        indent = len(match[1]) - len(match[1].lstrip().lstrip("\ufeff"))
+        words = match[1][indent:].rstrip()
+        yield _Line(match.start() + indent, "" if RULE.fullmatch(words) else words, indent, part)
+
+
+def _may_be_item(line: _Line) -> bool:
+    return line.part.kind not in (CELL, CODE)
+
+
+def _opened(line: _Line, indents: list[tuple[int, int]], *, is_first: bool) -> Block:
+    """The block that a line begins. `indents` holds the indent and rank of each list that is open."""
+    part, label = line.part, line.marker.label
+    start, end = line.start + line.marker.length, line.start + len(line.text)
+    if part.kind not in (PARAGRAPH, ITEM) or (part.kind == ITEM and is_first):
+        if part.kind == HEADING:
+            indents.clear()
+        return part._replace(start=start, end=end, marker=part.marker or label)
+    if not label:
+        indents[:] = [each for each in indents if each[0] < line.indent]
+        return Block(start, end)
+    # At one indent, "2.1" lies within "2", letters within numbers, and bullets within either.
+    indent = line.indent, label.count(".") if label[0].isdigit() else 10 if label.isalpha() else 20
+    indents[:] = [*(each for each in indents if each < indent), indent]
+    return Block(start, end, ITEM, label, part.level + len(indents))
 
 
 def _is_full(above: _Line, line: _Line, width: float) -> bool:
@@ -103,11 +139,13 @@ def _continues(above: _Line, line: _Line, width: int | None, marker: str) -> boo
 def _inline_items(text: str, block: Block) -> list[Block]:
     """Split "1. Mix. 2. Bake." where the numbers follow in turn."""
     items = [block]
+    if block.kind not in (PARAGRAPH, ITEM):
+        return items
     for match in INLINE_NUMBER.finditer(text, block.start, block.end):
         last = items[-1]
         expected = int(last.marker) + 1 if last.marker.isdecimal() else 1
         if int(match[1]) == expected and match.start() > last.start:
             marker = certain_marker(text[match.end() : block.end])
-            item = Block(match.end() + marker.length, block.end, marker.label)
+            item = Block(match.end() + marker.length, block.end, ITEM, marker.label, block.level or 1)
             items[-1:] = [last._replace(end=match.start()), item]
     return items

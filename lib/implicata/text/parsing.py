@@ -11,6 +11,8 @@ from implicata.base import cache
 from implicata.base.errors import InputError
 from implicata.base.memory import collector_paused
 from implicata.base.pool import Pool
+from implicata.text import layout
+from implicata.text.blocks import Block, by_document
 from implicata.text.casing import capitalised
 from implicata.text.imperatives import parse_instructions
 from implicata.text.models import Parser, backend
@@ -18,10 +20,12 @@ from implicata.text.sentences import Sentence, sentences
 from implicata.text.tokens import SCHEMA, Word, empty_tokens
 
 NAMED = ("PERSON", "PER", "GPE", "LOC", "ORG")
-RULES_VERSION = 7  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
+RULES_VERSION = 8  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
 DOCUMENTS_PER_JOIN = 300
 CHARACTERS_PER_TASK = 60_000
 CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first
+
+Text = tuple[str, list[Block]]
 
 
 def model_version(parser: str, model: str = "") -> str:
@@ -35,19 +39,27 @@ def parse(
     parser: str = "spacy",
     model: str = "",
     imperatives: bool = True,
+    blocks: pd.DataFrame | None = None,
     parsed: pd.DataFrame | None = None,
     pool: Pool | None = None,
 ) -> pd.DataFrame:
-    """The token table of `documents`. Those whose rows are in `parsed` (from CoNLL-U) need no model."""
+    """The token table of `documents`. Those whose rows are in `parsed` (from CoNLL-U) need no model.
+
+    `blocks` are those of their corpus. Without them, each text is taken for plain text.
+    """
     parsed, pool = empty_tokens() if parsed is None else parsed, pool or Pool()
     raw = documents[~documents["doc_id"].isin(parsed["doc_id"].unique())].sort_values("doc_id")
     if raw.empty:
         return parsed
-    texts, version = raw["text"].tolist(), model_version(parser, model)
-    keys = [cache.digest(RULES_VERSION, version, imperatives, text) for text in texts]
+    given, version = None if blocks is None else by_document(blocks), model_version(parser, model)
+    texts = [
+        (text, layout.blocks(text) if given is None else given[doc_id])
+        for doc_id, text in zip(raw["doc_id"].tolist(), raw["text"].tolist(), strict=True)
+    ]
+    keys = [cache.digest(RULES_VERSION, version, imperatives, text, repr(parts)) for text, parts in texts]
     entries = cache.load(keys)
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in entries}
-    large = parser == "spacy" and sum(map(len, missing.values())) > CHARACTERS_WORTH_PROCESSES
+    large = parser == "spacy" and sum(len(text) for text, _ in missing.values()) > CHARACTERS_WORTH_PROCESSES
     task = partial(_parse_task, parser, model, version, imperatives)
     results = pool.imap(
         task, list(_tasks(missing)), label="Parsing", local="processes" if large else "inline"
@@ -77,12 +89,12 @@ def _joined(doc_ids: list[str], entries: list[bytes]) -> pd.DataFrame:
     return tokens
 
 
-def _tasks(texts: dict[str, str]) -> Iterator[dict[str, str]]:
-    task: dict[str, str] = {}
+def _tasks(texts: dict[str, Text]) -> Iterator[dict[str, Text]]:
+    task: dict[str, Text] = {}
     size = 0
     for key, text in texts.items():
         task[key] = text
-        size += len(text)
+        size += len(text[0])
         if size >= CHARACTERS_PER_TASK:
             yield task
             task, size = {}, 0
@@ -91,17 +103,17 @@ def _tasks(texts: dict[str, str]) -> Iterator[dict[str, str]]:
 
 
 def _parse_task(
-    name: str, model: str, version: str, imperatives: bool, texts: dict[str, str]
+    name: str, model: str, version: str, imperatives: bool, texts: dict[str, Text]
 ) -> dict[str, bytes]:
     if (here := model_version(name, model)) != version:
         raise InputError(f"A worker has {here}, not {version}: install the same versions on every machine")
     parser = backend(name).Parser(model or backend(name).DEFAULT_MODEL)
-    found = {key: sentences(text) for key, text in texts.items()}
+    found = {key: sentences(*text) for key, text in texts.items()}
     with collector_paused():
         parses = _parse_sentences(
             parser, [s for each in found.values() for s in each], imperatives=imperatives
         )
-        return {key: cache.encode(_table(each, parses)) for key, each in found.items()}
+        return {key: cache.encode(_table(each, texts[key][1], parses)) for key, each in found.items()}
 
 
 def _parse_sentences(
@@ -122,13 +134,15 @@ def _parse_sentences(
     )
 
 
-def _table(found: list[Sentence], parses: dict[tuple[str, bool], list[Word]]) -> pa.Table:
+def _table(
+    found: list[Sentence], blocks: list[Block], parses: dict[tuple[str, bool], list[Word]]
+) -> pa.Table:
     rows: list[tuple[object, ...]] = []
-    for number, (text, starts, ends, block, marker, uncased) in enumerate(found):
-        first = len(rows)
+    for number, (text, starts, ends, block, uncased) in enumerate(found):
+        first, (_, _, kind, marker, level, _) = len(rows), blocks[block]
         rows += [
             (
-                token, number, block, marker, starts[word.start], ends[word.end - 1],
+                token, number, block, marker, kind, level, starts[word.start], ends[word.end - 1],
                 word.form, word.lemma, word.upos, word.xpos,
                 first + word.head if word.head >= 0 else -1, word.deprel,
                 word.entity, first + word.entity_id if word.entity else -1,

@@ -5,15 +5,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from implicata.text import layout
+from implicata.text.blocks import CODE, Block
 from implicata.text.casing import Recaser
-from implicata.text.layout import blocks
 
-PLAIN = str.maketrans(
-    dict.fromkeys("‘’‚‛", "'")
-    | dict.fromkeys("“”„‟", '"')
-    | dict.fromkeys("‐‑", "-")
-    | dict.fromkeys([*range(0, 9), *range(14, 32), 127], " ")
-)
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 UNTIDY = re.compile(
     rf"""(?: (?<=\w-) | \u00ad ) \ * \r?\n \s*  # a line that was wrapped at a hyphen
@@ -49,21 +44,23 @@ class Sentence(NamedTuple):
     starts: Sequence[int]  # where each character of `text` begins in the document
     ends: Sequence[int]
     block: int
-    marker: str
     uncased: bool  # it was written in capitals, so its names are not marked
 
 
-def sentences(text: str) -> list[Sentence]:
-    plain = text.translate(PLAIN)
+def sentences(text: str, blocks: Sequence[Block] | None = None) -> list[Sentence]:
+    """The sentences of each block but code. Without `blocks`, the text is taken for plain text."""
+    plain = text.translate(layout.PLAIN)
     recaser = Recaser(plain)
     found = []
-    for number, block in enumerate(blocks(plain)):
+    for number, block in enumerate(layout.blocks(text) if blocks is None else blocks):
+        if block.kind == CODE:
+            continue
         passage, starts, ends = _tidied(plain, block.start, block.end)
         for start, end in _spans(passage):
             written = passage[start:end]
             cased = recaser.sentence(written)
             place = starts[start:end], ends[start:end]
-            found.append(Sentence(cased, *place, number, block.marker, written.isupper()))
+            found.append(Sentence(cased, *place, number, written.isupper()))
     return found
 
 

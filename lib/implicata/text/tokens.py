@@ -9,7 +9,8 @@ import pyarrow as pa
 # A document's rows as they are cached. docs/parsing.md says what each column holds.
 SCHEMA = pa.schema(
     [(name, pa.int32()) for name in ("token", "sentence", "block")]
-    + [("marker", pa.large_string()), ("start", pa.int32()), ("end", pa.int32())]
+    + [(name, pa.large_string()) for name in ("marker", "kind")]
+    + [(name, pa.int32()) for name in ("level", "start", "end")]
     + [(name, pa.large_string()) for name in ("form", "lemma", "upos", "xpos")]
     + [("head", pa.int32()), ("deprel", pa.large_string())]
     + [("entity", pa.large_string()), ("entity_id", pa.int32())]

@@ -1,7 +1,9 @@
 """Hand a file to the reader of its format."""
 
+import re
 from pathlib import PurePosixPath
 
+from implicata.text.blocks import Place
 from implicata.text.readers import files
 from implicata.text.readers.plain import decode
 from implicata.text.readers.reading import Document, Reading
@@ -26,10 +28,12 @@ def read_file(data: bytes, name: str, choice: Choice) -> Reading:
         from implicata.text.conllu import read_conllu
 
         return read_conllu(decode(data), stem)
-    return Reading([Document(stem, _text(data, suffix))])
+    document = _document(data, suffix)
+    document.doc_id = stem
+    return Reading([document])
 
 
-def _text(data: bytes, suffix: str) -> str:
+def _document(data: bytes, suffix: str) -> Document:
     if suffix == ".docx":
         from implicata.text.readers.word import read_word
 
@@ -42,4 +46,6 @@ def _text(data: bytes, suffix: str) -> str:
         from implicata.text.readers.markdown import read_markdown
 
         return read_markdown(decode(data))
-    return decode(data)
+    text = decode(data)
+    lines = enumerate(re.finditer("^", text, re.MULTILINE), 1)
+    return Document("", text, origins=[Place(line.start(), number) for number, line in lines])

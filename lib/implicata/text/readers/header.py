@@ -17,6 +17,7 @@ class Table:
     unit: str = "row"  # what that program counts
     sheet: str = ""
     skipped: list[tuple[str, str]] = field(default_factory=list)
+    letters: dict[str, str] = field(default_factory=dict)  # of each column, in a spreadsheet
 
 
 def key(name: str) -> str:
@@ -45,7 +46,7 @@ def find_header(grid: Grid, names: Collection[str]) -> int | None:
     top = grid[:HEADER_DEPTH]
     widths = [0 if _is_comment(row) else filled(row) for row in top]
     known = [known_names(row, names) for row in top]
-    labels = [bool(width) and all(map(_is_label, row)) for row, width in zip(top, widths, strict=True)]
+    labels = [bool(width) and all(map(is_label, row)) for row, width in zip(top, widths, strict=True)]
     if not any(widths):
         return None
     best = known.index(max(known))
@@ -68,18 +69,22 @@ def to_table(grid: Grid, names: Collection[str], sheet: str = "") -> Table:
     rows = {n: row for n, row in enumerate(grid[first:], first + 1) if any(map(str.strip, row))}
     used = {n for row in (header, *rows.values()) for n, cell in enumerate(row) if cell.strip()}
     columns: dict[str, list[str]] = {}
+    letters = {}
     for n in sorted(used):
         name = " ".join(header[n].split()) if n < len(header) else ""
-        columns[unused(name or f"column_{n + 1}", columns)] = [
-            row[n] if n < len(row) else "" for row in rows.values()
-        ]
-    return Table(columns, list(rows), sheet=sheet)
+        name = unused(name or f"column_{n + 1}", columns)
+        columns[name], letters[name] = [row[n] if n < len(row) else "" for row in rows.values()], _letter(n)
+    return Table(columns, list(rows), sheet=sheet, letters=letters)
+
+
+def _letter(column: int) -> str:
+    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _is_comment(row: list[str]) -> bool:
     return filled(row) == 1 and row[0].startswith(("# ", "```"))
 
 
-def _is_label(cell: str) -> bool:
+def is_label(cell: str) -> bool:
     cell = cell.strip()
     return len(cell.split(maxsplit=LONGEST_LABEL)) <= LONGEST_LABEL and not NO_LABEL.fullmatch(cell)

@@ -1,13 +1,16 @@
-"""An HTML tree as plain text: one line for each paragraph, heading, list item or table cell."""
+"""An HTML tree as a document. Every format with markup is read by way of such a tree."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from implicata.text.markers import MARKER
+from implicata.text.blocks import CODE, HEADING, NOTE, PARAGRAPH, Place
 from implicata.text.readers import limits
+from implicata.text.readers.inset_tables import Cell, Row, classify
+from implicata.text.readers.passages import Passage, as_item, set_out
+from implicata.text.readers.reading import Document
 
 BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
@@ -17,30 +20,12 @@ BLOCKS = frozenset(
 # Struck-out words go too: "do <del>not</del> open" means "do open".
 UNSEEN = "title script style noscript template svg iframe object select textarea del s strike".split()
 SPACES = re.compile(r"[ \t\n\r\f]+")
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+NOTES = re.compile(
+    r"(?:^|[\s-])(?:admonition|(?:foot|end)?notes?|warning|caution|danger|tip|callout|alert)(?:$|\s)"
+)
+WIDEST_CELL = 100  # columns
 CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-
-
-@dataclass
-class _Writer:
-    lines: list[str] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
-    marker: str = ""  # waits for the item's first words, which may lie in a paragraph within it
-    in_list: bool = False
-
-    def write(self, text: str | None, *, verbatim: bool) -> None:
-        if text:
-            self.pieces.append(text if verbatim else SPACES.sub(" ", text))
-
-    def end_block(self) -> None:
-        lines = [SPACES.sub(" ", line).strip() for line in "".join(self.pieces).split("\n")]
-        self.pieces.clear()
-        if block := "\n".join(lines).strip():
-            typed = MARKER.match(block) and not block.startswith("[")  # a checkbox replaces no number
-            is_item = bool(typed or self.marker)
-            if self.lines and not (is_item and self.in_list):
-                self.lines.append("")
-            self.lines.append(block if typed else self.marker + block)
-            self.in_list, self.marker = is_item, ""
 
 
 def parse_html(markup: str) -> HtmlElement:
@@ -60,36 +45,105 @@ def remove(root: HtmlElement, elements: list[HtmlElement]) -> None:
     etree.strip_elements(root, "template", with_tail=False)
 
 
-def plain_text(root: HtmlElement) -> str:
-    """Blocks are set apart by an empty line, except the items of a list, which keep "3. " or "- "."""
-    writer, verbatim = _Writer(), 0
-    numbers: list[int | None] = [None]  # the next number of each open list
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        tag, opens = element.tag, event == "start"
-        if tag in BLOCKS:
-            writer.end_block()
+def to_document(*roots: HtmlElement, lines: bool = False) -> Document:
+    """With `lines`, the tree's lines are the file's, or `data-line` says which they are."""
+    walk = _Walk(lines)
+    for root in roots:
+        for event, element in etree.iterwalk(root, events=("start", "end")):
+            if element.tag in BLOCKS:
+                walk.end_passage()
+            if event == "start":
+                walk.enter(element)
+            else:
+                walk.leave(element)
+                walk.write(element.tail if element is not root else "")
+        walk.end_passage()
+    return set_out(walk.passages)
+
+
+class _Walk:
+    def __init__(self, lines: bool) -> None:
+        self.passages: list[Passage] = []
+        self.pieces: list[str] = []
+        self.roles: list[tuple[HtmlElement | None, str, int]] = [(None, PARAGRAPH, 0)]  # kind and level
+        self.numbers: list[int | None] = []  # the next number of each open list
+        self.marker = ""  # waits for the item's first words, which may lie in a paragraph within it
+        self.opened: dict[HtmlElement, int] = {}  # the first passage of each open cell
+        self.cells: dict[HtmlElement, list[Passage]] = {}
+        self.lines, self.line, self.shift = lines, 0, 0
+        self.starts: list[tuple[int, int]] = []  # the visible characters before each source line
+        self.visible = 0
+
+    def enter(self, element: HtmlElement) -> None:
+        tag = element.tag
+        if element.sourceline:
+            self.shift = _number(element, "data-line", element.sourceline + self.shift) - element.sourceline
+            self.line = element.sourceline + self.shift
         if tag == "pre":
-            verbatim += 1 if opens else -1
-        elif tag == "br" and opens:
-            writer.write("\n", verbatim=True)
-        elif tag in ("ol", "ul") and opens:
-            numbers.append(_number(element, "start", 1) if tag == "ol" else None)
+            self.roles.append((element, CODE, 0))
+        elif tag in HEADINGS and self.roles[-1][1] != NOTE:
+            self.roles.append((element, HEADING, HEADINGS[tag]))
+        elif tag in BLOCKS and NOTES.search(f"{element.get('class', '')} {element.get('role', '')}".lower()):
+            self.roles.append((element, NOTE, 0))
+        if tag == "br":
+            self.pieces.append("\n")
         elif tag in ("ol", "ul"):
-            numbers.pop()
+            self.numbers.append(_number(element, "start", 1) if tag == "ol" else None)
+        elif tag == "li" and self.numbers and self.numbers[-1] is not None:
+            number = _number(element, "value", self.numbers[-1])
+            self.marker, self.numbers[-1] = f"{number}. ", number + 1
         elif tag == "li":
-            writer.marker = _marker(element, numbers) if opens else ""
-        if opens or element is not root:
-            writer.write(element.text if opens else element.tail, verbatim=verbatim > 0)
-    writer.end_block()
-    return "\n".join(writer.lines)
+            self.marker = "- "
+        elif tag in ("td", "th"):
+            self.opened[element] = len(self.passages)
+        self.write(element.text)
 
+    def leave(self, element: HtmlElement) -> None:
+        if self.roles[-1][0] is element:
+            self.roles.pop()
+        if element.tag in ("ol", "ul"):
+            self.numbers.pop()
+        elif element.tag == "li":
+            self.marker = ""
+        elif element.tag in ("td", "th"):
+            self.cells[element] = self.passages[self.opened.pop(element) :]
+        elif element.tag == "table":
+            classify(list(self.rows(element)))
 
-def _marker(item: HtmlElement, numbers: list[int | None]) -> str:
-    if numbers[-1] is None:
-        return "- "
-    number = _number(item, "value", numbers[-1])
-    numbers[-1] = number + 1
-    return f"{number}. "
+    def rows(self, table: HtmlElement) -> Iterator[Row]:
+        covered: dict[int, int] = {}  # the last row that a merged cell reaches in each column
+        for number, row in enumerate(table.xpath("tr|*/tr")):
+            cells, column = {}, 0
+            for cell in row.iterchildren("td", "th"):
+                while covered.get(column, -1) >= number:
+                    column += 1
+                cells[column] = Cell(self.cells.pop(cell), cell.tag == "th" or row.getparent().tag == "thead")
+                for _ in range(min(max(_number(cell, "colspan", 1), 1), WIDEST_CELL)):
+                    covered[column] = number + _number(cell, "rowspan", 1) - 1
+                    column += 1
+            yield cells
+
+    def write(self, text: str | None) -> None:
+        if not text:
+            return
+        self.pieces.append(text if self.roles[-1][1] == CODE else SPACES.sub(" ", text))
+        for number, line in enumerate(text.split("\n") if self.lines else (), self.line):
+            self.line, visible = number, len("".join(line.split()))
+            if visible and (not self.starts or self.starts[-1][1] != number):
+                self.starts.append((self.visible, number))
+            self.visible += visible
+
+    def end_passage(self) -> None:
+        lines = (SPACES.sub(" ", line).strip() for line in "".join(self.pieces).split("\n"))
+        if text := "\n".join(lines).strip():
+            offsets = [letter.start() for letter in re.finditer(r"\S", text)] if self.starts[1:] else [0]
+            passage = Passage(text, *self.roles[-1][1:])
+            passage.places = [Place(offsets[visible], line) for visible, line in self.starts]
+            self.passages.append(
+                as_item(passage, self.marker, len(self.numbers) or 1) if self.marker else passage
+            )
+            self.marker = ""
+        self.pieces, self.starts, self.visible = [], [], 0
 
 
 def _number(element: HtmlElement, attribute: str, default: int) -> int:

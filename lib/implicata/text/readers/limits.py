@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from io import BytesIO
 
+from implicata.text.blocks import Block
 from implicata.text.readers.reading import Unreadable
 from implicata.text.sentences import sentences
 
@@ -38,14 +39,13 @@ def check(amount: int, limit: int, unit: str) -> None:
         raise Unreadable(f"too large: over the limit of {size}; split it")
 
 
-def check_text(text: str) -> None:
+def check_steps(text: str, blocks: list[Block]) -> None:
     """Refuse a document that is too long to analyse."""
-    check(len(text), MAX_CHARACTERS, "characters")
     # Cutting sentences takes a while, so it is done only for a text that could be over the limit.
     if len(text) > MAX_STEPS and len(STEP_END.findall(text)) >= MAX_STEPS:
         unit = "sentences and commas"
         check(text.count(","), MAX_STEPS, unit)
-        check(text.count(",") + len(sentences(text)), MAX_STEPS, unit)
+        check(text.count(",") + len(sentences(text, blocks)), MAX_STEPS, unit)
 
 
 def check_office(data: bytes, *, max_bytes: int, max_tags: int) -> None:

@@ -4,36 +4,47 @@ import re
 
 from markdown_it import MarkdownIt
 
+from implicata.text.blocks import Block
 from implicata.text.layout import blocks
 from implicata.text.readers import limits
-from implicata.text.readers.html import parse_html, plain_text
+from implicata.text.readers.html import parse_html, to_document
+from implicata.text.readers.reading import Document
 
 FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 # Any other name in angle brackets is the author's own text: "Press <Enter>".
 NOT_A_TAG = re.compile(
     r"<(?!!--|/?(?:a|b|i|u|s|p|em|strong|br|hr|h[1-6]|ol|ul|li|div|span|img|pre|code|kbd|sub|sup|small|center|"
-    r"blockquote|table|thead|tbody|tr|th|td|details|summary|figure|figcaption|mark|del|ins)[\s/>])"
+    r"blockquote|table|thead|tbody|tr|th|td|details|summary|figure|figcaption|mark|del|ins|wbr)[\s/>])"
 )
 LINE_END = re.compile(r"(?<!\\)\n *")
 WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w-)\n *\w")
-CHECKBOX = re.compile(r"^(- |\d+\. )\[[ xX]\] ", re.MULTILINE)
+CHECKBOX = re.compile(r"(<li[^>]*>\s*(?:<p[^>]*>)?)\[[ xX]\] ")
 
 
-def read_markdown(source: str) -> str:
+def read_markdown(source: str) -> Document:
     limits.check(len(source), 2 * limits.MAX_CHARACTERS, "characters of Markdown")
     limits.check(source.count("\n"), limits.MAX_MARKDOWN_LINES, "lines")
     markup = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    html = markup.render(_with_breaks(FRONT_MATTER.sub("", source)))
-    return CHECKBOX.sub(r"\1", plain_text(parse_html(NOT_A_TAG.sub("&lt;", html))))
+    tokens = markup.parse(_with_breaks(FRONT_MATTER.sub(lambda top: "\n" * top[0].count("\n"), source)))
+    line = 1
+    for token in tokens:
+        line = token.map[0] + 1 if token.map else line
+        if token.type == "html_block":
+            token.content = f'<wbr data-line="{line}">{token.content}'
+        elif token.nesting >= 0:
+            token.attrSet("data-line", line + (token.type == "fence"))
+    html = CHECKBOX.sub(r"\1", markup.renderer.render(tokens, markup.options, {}))
+    return to_document(parse_html(NOT_A_TAG.sub("&lt;", html)), lines=True)
 
 
 def _with_breaks(source: str) -> str:
     """Markdown joins adjacent lines, but one step a line is not a wrapped paragraph: keep those breaks."""
-    ends = {source.find("\n", block.end) for block in blocks(source)}
+    ends = {source.find("\n", block.end) for block in blocks(source, [Block(0, len(source))])}
 
     def mended(line_end: re.Match[str]) -> str:
         if line_end.start() in ends:
             return f"  {line_end[0]}"
-        return "" if WRAPPED_AT_HYPHEN.match(source, line_end.start()) else line_end[0]
+        # Within a tag, a line end shows as nothing and still counts.
+        return "<wbr\n/>" if WRAPPED_AT_HYPHEN.match(source, line_end.start()) else line_end[0]
 
     return LINE_END.sub(mended, source)

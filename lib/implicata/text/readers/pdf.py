@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pypdfium2 as pdfium
 
+from implicata.text.blocks import Place
 from implicata.text.readers import limits
 from implicata.text.readers.pdf_margins import Line, without_margins
 from implicata.text.readers.pdf_paragraphs import join_lines
@@ -40,7 +41,7 @@ def read_pdf(data: bytes, doc_id: str) -> Reading:
         )
     whole, starts = join_lines(without_margins(pages))
     skipped = [(f"page{'s' * (len(scans) > 1)} {_ranges(scans)}", SCANNED)] if scans else []
-    return Reading([Document(doc_id, whole, pages=starts)], skipped)
+    return Reading([Document(doc_id, whole, origins=[Place(at, page=page) for page, at in starts])], skipped)
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from implicata.base.errors import InputError
+from implicata.text.blocks import Block, Place
 
 
 class Unreadable(InputError):
@@ -17,7 +18,8 @@ class Document:
     text: str
     place: str = ""  # where in its file, if that holds several: "row 4"
     columns: dict[str, str] = field(default_factory=dict)
-    pages: list[tuple[int, int]] = field(default_factory=list)  # (page, offset of its first character)
+    blocks: list[Block] = field(default_factory=list)  # from a reader, only what the file's markup says
+    origins: list[Place] = field(default_factory=list)
     tokens: list[tuple] = field(default_factory=list)  # rows of the token table, without doc_id
     position: str = ""  # "articles-07", if the input gives it no id: `doc_id` is then only the stem of one
     given: dict[str, str] = field(default_factory=dict)  # its row of a table, as written, without the text

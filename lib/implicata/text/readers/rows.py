@@ -5,7 +5,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from implicata.base.errors import InputError
+from implicata.text.blocks import Place
 from implicata.text.readers.header import Table, key, unused
+from implicata.text.readers.procedures import joined
 from implicata.text.readers.reading import Document, Reading, Unreadable, numbered
 from implicata.text.readers.tables import find_column, listed
 
@@ -24,10 +26,11 @@ class Choice(NamedTuple):
     text: str = ""
     doc_id: str = ""
     incident: str = ""
+    procedures: bool = False  # whether rows that are one step each are joined
 
     @property
     def names(self) -> list[str]:
-        return [name for name in (*self, "text", "incident_id", *ID_NAMES) if name]
+        return [name for name in (*self[:3], "text", "incident_id", *ID_NAMES) if name]
 
 
 def read_rows(tables: list[Table], choice: Choice, *, name: str, stem: str) -> Reading:
@@ -82,17 +85,25 @@ def _documents(table: Table, choice: Choice, *, name: str, stem: str, sheet: str
             others[unused(f"input_{column}", {*table.columns, *others}) if clashes else column] = cells
     count = len(table.rows)
     ids = table.columns[doc_id] if doc_id else [""] * count
-    return [
+    documents = [
         Document(
             clean_id(ids[at]) or stem,
             table.columns[text][at],
             ", ".join(filter(None, [sheet, f"{table.unit} {row}"])),
             {column: cells[at] for column, cells in others.items()},
+            origins=[_origin(table, row, text)],
             position="" if clean_id(ids[at]) else numbered(stem, at + 1, count),
             given={column: cells[at] for column, cells in table.columns.items() if column != text},
         )
         for at, row in enumerate(table.rows)
     ]
+    return joined(table, documents, text=text, doc_id=doc_id, stem=stem) if choice.procedures else documents
+
+
+def _origin(table: Table, row: int, column: str) -> Place:
+    if table.letters:
+        return Place(0, cell=f"{table.sheet}!" * bool(table.sheet) + f"{table.letters[column]}{row}")
+    return Place(0, line=row) if table.unit == "line" else Place(0, cell=f"{table.unit} {row}")
 
 
 def _column(table: Table, given: str, usual: tuple[str, ...], parameter: str, name: str) -> str:

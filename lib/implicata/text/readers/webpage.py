@@ -5,7 +5,8 @@ from copy import deepcopy
 
 from lxml.html import HtmlElement
 
-from implicata.text.readers.html import parse_html, plain_text, remove
+from implicata.text.readers.html import parse_html, remove, to_document
+from implicata.text.readers.reading import Document
 
 FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "search", "dialog"})
 # Whole names only: "cookie-banner" is furniture, "cookie-dough" and "has-sidebar" are not.
@@ -22,7 +23,7 @@ SHORTEST_PASSAGE = 40  # characters, of text that is in no paragraph
 LINK_SHARE = 0.8  # of the text of a menu
 
 
-def read_webpage(markup: str) -> str:
+def read_webpage(markup: str) -> Document:
     root = parse_html(markup)
     page_size = _size(root)
     # What holds most of the page is its content, whatever it is called.
@@ -30,7 +31,7 @@ def read_webpage(markup: str) -> str:
     remove(root, [e for e in root.iter("nav", "ul", "div", "p", "table") if _is_menu(e)])
     article = _article(root)
     title = root.xpath("(//h1)[1]") if article.find(".//h1") is None else []
-    return "\n\n".join(filter(None, map(plain_text, [*title, article])))
+    return to_document(*title, article, lines=True)
 
 
 def _size(element: HtmlElement) -> int:

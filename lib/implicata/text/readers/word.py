@@ -9,8 +9,8 @@ import mammoth
 from lxml import etree
 
 from implicata.text.readers import limits
-from implicata.text.readers.html import parse_html, plain_text, remove
-from implicata.text.readers.reading import as_format
+from implicata.text.readers.html import parse_html, remove, to_document
+from implicata.text.readers.reading import Document, as_format
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{NAMESPACE}}}"
@@ -19,11 +19,12 @@ NOTE_LINKS = "//a[starts-with(@href, '#footnote-') or starts-with(@href, '#endno
 LETTERS = "abcdefgh"  # the letters that layout takes for list markers
 
 
-def read_word(data: bytes) -> str:
+def read_word(data: bytes) -> Document:
     with as_format("a Word document"):
         limits.check_office(data, max_bytes=limits.MAX_WORD_BYTES, max_tags=limits.MAX_TAGS)
         converted = mammoth.convert_to_html(
             _with_markers(data),
+            style_map="\n".join(f"p.Heading{n} => h{n}:fresh" for n in range(1, 7)),
             include_default_style_map=False,
             include_embedded_style_map=False,
             convert_image=lambda image: [],
@@ -32,7 +33,7 @@ def read_word(data: bytes) -> str:
     remove(root, root.xpath(NOTE_LINKS))
     for notes in root.iter("ol"):  # footnotes, whose numbers are not those of steps
         notes.tag = "ul"
-    return plain_text(root)
+    return to_document(root)
 
 
 def _with_markers(data: bytes) -> BytesIO:

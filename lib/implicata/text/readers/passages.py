@@ -1,0 +1,59 @@
+"""What readers find in a file, and how it is set out as one text with its blocks."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from implicata.text.blocks import ITEM, PARAGRAPH, Block, Place
+from implicata.text.markers import MARKER
+from implicata.text.readers.reading import Document
+
+# Within a table's row. They are as long as an empty line, so no offset depends on what a table is taken for.
+AFTER_NUMBER, AFTER_LABEL, BESIDE = ". ", ": ", " \t"
+UNSPOKEN = ""  # the kind of a step's number in a cell of its own: it is in the text, but in no block
+
+
+@dataclass(slots=True)
+class Passage:
+    text: str
+    kind: str = PARAGRAPH
+    level: int = 0
+    marker: str = ""  # one that the text does not open with
+    header: str = ""
+    joint: str = ""  # what stands before it, if not the usual line ends
+    places: list[Place] = field(default_factory=list)  # their offsets count within `text`
+
+
+def set_out(passages: Iterable[Passage]) -> Document:
+    """Passages are set apart by an empty line, except the items of a list."""
+    document, pieces, length, in_list = Document("", ""), [], 0, False
+    for passage in passages:
+        if not passage.text:
+            continue
+        is_item = opens_with_marker(passage.text)
+        joint = passage.joint or ("\n" if is_item and in_list else "\n\n")
+        pieces += [joint if length else "", passage.text]
+        start = length + len(pieces[-2])
+        length, in_list = start + len(passage.text), is_item
+        if joint == AFTER_LABEL and document.blocks:  # the colon makes a label of it for the parser too
+            document.blocks[-1] = document.blocks[-1]._replace(end=start - 1)
+        if passage.kind != UNSPOKEN:
+            block = Block(start, length, passage.kind, passage.marker, passage.level, passage.header)
+            document.blocks.append(block)
+        document.origins += [place._replace(start=start + place.start) for place in passage.places]
+    document.text = "".join(pieces)
+    return document
+
+
+def opens_with_marker(text: str) -> bool:
+    return bool((MARKER.match(text) and text[0] != "[") or re.match(r"\d{4,9}\. ", text))
+
+
+def as_item(passage: Passage, marker: str, depth: int) -> Passage:
+    """An item keeps "3. " or "- " in the text, unless its author typed a marker too."""
+    if not opens_with_marker(passage.text):
+        passage.text = marker + passage.text
+        passage.places[1:] = [place._replace(start=place.start + len(marker)) for place in passage.places[1:]]
+    if passage.kind == PARAGRAPH:
+        passage.kind, passage.level = ITEM, depth
+    return passage
