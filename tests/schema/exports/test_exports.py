@@ -86,7 +86,7 @@ def test_evidence_from_a_pdf_gives_its_page(fires):
     pages = pd.DataFrame({"doc_id": "a2", "page": [4, 5], "start": [0, 49]})
     stages = ("schema", "attributes", "incidents", "records", "cells", "evidence", "together")
     database = assemble(
-        replace(fires.corpus, pages=pages),
+        replace(fires.corpus, origins=pages),
         **{name: getattr(fires, name) for name in stages},
         pins={},
         sentences=sentence_bounds(fires.tokens),
