@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import networkx as nx
 import pydot
@@ -33,6 +34,16 @@ def test_graphml_reads_back(linked, word):
     assert read.graph["doc_id"] == read.nodes["a2"]["lemma"] == word
     assert read.edges["s1", "a3"] == {"kind": "state-event", "confidence": 0.75, "reason": word}
     assert (read.nodes["a1"]["start"], read.nodes["a1"]["end"]) == (0, len(word))
+
+
+def test_graphml_keeps_the_identity_constraints_of_its_schema(linked):
+    root = ElementTree.fromstring(to_graphml(linked(3, PAIRS)).encode())
+    keys = [(key.get("id"), key.get("for")) for key in root.iterfind("{*}key")]
+    assert len(dict(keys)) == len(keys)
+    for scope in ("graph", "node", "edge"):
+        for element in root.iterfind(f".//{{*}}{scope}"):
+            used = [(data.get("key"), scope) for data in element.iterfind("{*}data")]
+            assert len(set(used)) == len(used) and set(used) <= set(keys)
 
 
 def test_graphml_survives_characters_that_xml_lacks(linked):

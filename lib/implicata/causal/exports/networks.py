@@ -29,9 +29,21 @@ def to_networkx(graph: StepGraph) -> nx.DiGraph:
 
 
 def to_graphml(graph: StepGraph) -> str:
-    file = io.BytesIO()
-    nx.write_graphml_xml(to_networkx(graph), file, named_key_ids=True)
+    writer, file = _GraphMLWriter(named_key_ids=True), io.BytesIO()
+    writer.add_graph_element(to_networkx(graph))
+    writer.dump(file)
     return file.getvalue().decode()
+
+
+class _GraphMLWriter(nx.GraphMLWriter):
+    """A key's id must be unique, and networkx would give the `kind` of nodes and that of links the same."""
+
+    def get_key(self, name: str, attr_type: str, scope: str, default: object) -> str:
+        if (name, scope) != ("kind", "edge"):
+            return super().get_key(name, attr_type, scope, default)
+        key = super().get_key("link_kind", attr_type, scope, default)
+        self.xml.find(f"key[@id='{key}']").set("attr.name", name)
+        return key
 
 
 def to_dot(graph: StepGraph) -> str:
