@@ -38,6 +38,15 @@ def assert_agrees_with_statsmodels(cause, effect, lag):
         assert ours["sign"] == np.sign(slope)
 
 
+@pytest.mark.parametrize(
+    ("mean", "spread"), [(1e4, 1), (1e7, 1), (1e12, 1), (1e12, 1e9), (0, 1e15), (0, 1e-13)]
+)
+def test_p_is_that_of_the_standardised_series_at_any_level_and_scale(mean, spread):
+    series = np.random.default_rng(0).normal(mean, spread, size=(60, 2))
+    results, _ = grangercausalitytests((series - mean) / spread, [2])[2]
+    assert one_test(series[:, 1], series[:, 0], 2)["p"] == pytest.approx(results["ssr_ftest"][1], abs=1e-8)
+
+
 @st.composite
 def sparse_pairs(draw):
     length = draw(st.integers(4, 60))
