@@ -10,6 +10,7 @@ from distributed import Client
 
 import implicata
 from implicata.base import pool
+from implicata.base.errors import InputError
 from implicata.base.progress import listening
 from implicata.text import parsing
 
@@ -56,6 +57,15 @@ def test_the_schema_job_gives_the_local_tables(cluster, run, sample_run, tables,
     )
     assert tables(tmp_path / "out") == tables(sample_run("schema"))
     assert tasks_done(client) - before > 4  # the parsing and each chain
+
+
+@pytest.mark.parametrize("kind", [FileNotFoundError, TimeoutError, ValueError, InputError])
+def test_a_tasks_own_error_reaches_the_caller(cluster, kind):
+    def fail(message):
+        raise kind(message)
+
+    with pytest.raises(kind, match="of its own"):
+        pool.Pool(scheduler=cluster[0]).map(fail, ["an error of its own"])
 
 
 def test_the_causal_job_survives_a_killed_worker(cluster, monkeypatch, tmp_path):

@@ -73,10 +73,16 @@ def _result(client: Any, address: str, future: Any) -> Any:
     lost = InputError(f"The cluster at {address} lost the work: check its logs, and run again to resume")
     while True:
         try:
-            return future.result(timeout=CHECK_SECONDS)
+            if (failure := future.exception(timeout=CHECK_SECONDS)) is None:
+                return future.result()
+            break
         except TimeoutError:
-            if client.status != "running" or future.status == "error":
+            if client.status != "running":
                 raise lost from None
             _threads(client, address)  # without workers the wait would never end
-        except (KilledWorker, CancelledError, OSError) as error:
+        except (CancelledError, OSError) as error:
             raise lost from error
+    if isinstance(failure, KilledWorker):
+        raise lost from failure
+    # Outside the `try`, since a task's own error may be of the kinds that a lost connection gives.
+    raise failure.with_traceback(future.traceback())
