@@ -1,5 +1,6 @@
 """spaCy as a source of Universal Dependencies. spaCy itself is only imported to parse."""
 
+import os
 import re
 import subprocess
 import sys
@@ -38,9 +39,11 @@ def _is_installed(model: str) -> bool:
 def _download(model: str) -> None:
     if not model.isidentifier():
         raise InputError(f"No spaCy model at {model!r}: set parser_model to a model's name or folder")
-    command = [sys.executable, "-m", "spacy", "download", model]
+    # -P: a spacy.py in the user's folder must not be run. spaCy starts pip in turn, which is told likewise.
+    command = [sys.executable, "-P", "-m", "spacy", "download", model]
     try:
-        subprocess.run(command, capture_output=True, timeout=DOWNLOAD_SECONDS, check=True)
+        environment = os.environ | {"PYTHONSAFEPATH": "1"}
+        subprocess.run(command, env=environment, capture_output=True, timeout=DOWNLOAD_SECONDS, check=True)
         invalidate_caches()
     except subprocess.SubprocessError as error:
         raise InputError(

@@ -12,6 +12,7 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 
+LONGEST_FOLDER = 80  # bytes: macOS allows 103 for the path of a socket, and Linux 107
 OPTIONS = (
     "--IPKernelApp.capture_fd_output=False",  # progress goes to the terminal, not into the notebook
     "--IPKernelApp.log_level=CRITICAL",
@@ -30,18 +31,27 @@ class _ThisPython(KernelSpecManager):
         return KernelSpec(argv=[*launch, "-f", "{connection_file}", *OPTIONS], language="python")
 
 
+def _socket_folder() -> str | None:
+    """A temporary folder whose path leaves room for a Unix socket's name, if there is one."""
+    folders = (tempfile.gettempdir(), "/tmp") if os.name == "posix" else ()
+    usable = (f for f in folders if len(os.fsencode(f)) <= LONGEST_FOLDER and os.access(f, os.W_OK))
+    return next(usable, None)
+
+
 @contextmanager
 def kernel() -> Iterator[AsyncKernelManager]:
-    with tempfile.TemporaryDirectory() as private:
+    folder = _socket_folder()
+    with tempfile.TemporaryDirectory(dir=folder) as private:
         manager = AsyncKernelManager(
             kernel_spec_manager=_ThisPython(),
             connection_file=str(Path(private, "kernel.json")),
-            transport="ipc" if os.name == "posix" else "tcp",
+            transport="ipc" if folder else "tcp",
         )
-        if manager.transport == "ipc":
+        if folder:
             manager.ip = str(Path(private, "ipc"))
         # A profile of its own keeps the user's start-up scripts out of the results.
         environment = os.environ | {"IPYTHONDIR": private, "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+        environment["PYTHONSAFEPATH"] = "1"  # -P for the worker processes, which joblib starts with -m
         environment.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what it has freed
         run_sync(manager.start_kernel)(env=environment, stdout=subprocess.DEVNULL)
         try:
