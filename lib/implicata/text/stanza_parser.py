@@ -12,7 +12,7 @@ from implicata.text.models import folder_version
 from implicata.text.tokens import Word
 
 DEFAULT_MODEL = "default"  # the name of one of Stanza's English packages
-PROCESSORS = "tokenize,pos,lemma,depparse,ner"
+PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "ner")  # Stanza adds "mwt" where a model needs it
 
 
 def version(model: str) -> str:
@@ -22,8 +22,10 @@ def version(model: str) -> str:
         raise InputError(
             "Stanza is not installed: run `pip install stanza`, or use `-p parser spacy`"
         ) from None
+    if _is_folder(model):
+        return f"stanza {stanza}, {folder_version(Path(model))}"
     # Each release of Stanza fixes the version of its packages.
-    return f"stanza {stanza}, {folder_version(Path(model)) if _is_folder(model) else model}"
+    return f"stanza {stanza}, {model}" + " with entities" * (model != DEFAULT_MODEL)
 
 
 def _is_folder(model: str) -> bool:
@@ -37,28 +39,41 @@ class Parser:
             raise InputError(
                 f"No Stanza model at {model!r}: set parser_model to a folder with a resources.json"
             )
-        with warnings.catch_warnings(action="ignore"):
-            import stanza
-
-            # By default Stanza goes online on every start; this way only while a file is missing.
-            named = {"package": model, "download_method": stanza.DownloadMethod.REUSE_RESOURCES}
-            where = {"dir": model, "download_method": None} if _is_folder(model) else named
-            logging.getLogger("stanza").propagate = False
-            try:
-                self.pipeline = stanza.Pipeline(
-                    "en", processors=PROCESSORS, tokenize_no_ssplit=True, logging_level="FATAL", **where
-                )
-            except Exception as error:
-                raise InputError(
-                    f"Stanza's English model {model!r} cannot be loaded or downloaded "
-                    f"({type(error).__name__}): run "
-                    """`python -c "import stanza; stanza.download('en')"`, """
-                    "or set parser_model to its folder"
-                ) from error
+        self.pipeline = _pipeline(model, entities=model)
+        if "ner" not in self.pipeline.processors and not _is_folder(model):
+            # A treebank's package, such as "ewt", has no entity tagger: Stanza trains those apart.
+            self.pipeline = _pipeline(model, entities=DEFAULT_MODEL)
+        # Stanza only logs that it leaves out what it cannot find.
+        if missing := [name for name in PROCESSORS if name not in self.pipeline.processors]:
+            raise InputError(
+                f"Stanza's model {model!r} has no {' or '.join(missing)}: "
+                f"set parser_model to one with {', '.join(PROCESSORS)}"
+            )
 
     def __call__(self, passages: list[str], *, entities: bool = True) -> list[list[Word]]:
         # All at once, because Stanza is slow on one document at a time.
         return [_words(document) for document in self.pipeline.bulk_process(passages)] if passages else []
+
+
+def _pipeline(model: str, *, entities: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        import stanza
+
+        # By default Stanza goes online on every start; this way only while a file is missing.
+        packages = dict.fromkeys(PROCESSORS, model) | {"ner": entities}
+        named = {"package": packages, "download_method": stanza.DownloadMethod.REUSE_RESOURCES}
+        where = {"dir": model, "download_method": None} if _is_folder(model) else named
+        logging.getLogger("stanza").propagate = False
+        try:
+            return stanza.Pipeline(
+                "en", processors=PROCESSORS, tokenize_no_ssplit=True, logging_level="FATAL", **where
+            )
+        except Exception as error:
+            raise InputError(
+                f"Stanza's English model {model!r} cannot be loaded or downloaded ({type(error).__name__}): "
+                """run `python -c "import stanza; stanza.download('en')"`, """
+                "or set parser_model to its folder"
+            ) from error
 
 
 def _words(document: Any) -> list[Word]:
