@@ -13,9 +13,10 @@ from implicata.base.stages import Stages, stage
 from implicata.text.corpus import Corpus, input_files, read_corpus
 from implicata.text.parameters import TextParameters
 from implicata.text.parsing import parse
+from implicata.text.readers.records import as_frame
 
 P = TypeVar("P", bound=TextParameters)
-Source: TypeAlias = str | Path | pd.DataFrame | Corpus
+Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Corpus
 
 
 class TextAnalysis(Stages[P]):
@@ -27,6 +28,7 @@ class TextAnalysis(Stages[P]):
 
     def __init__(self, source: Source = "", **parameters: Any) -> None:
         super().__init__(**parameters)
+        source = as_frame(source) if isinstance(source, pd.Series) else source
         if isinstance(source, pd.DataFrame):
             self._source: Path | pd.DataFrame | Corpus = source.copy(deep=False)
         elif isinstance(source, Corpus):

@@ -17,7 +17,7 @@ from implicata.text.readers.files import list_files, read_bytes
 from implicata.text.readers.formats import read_file
 from implicata.text.readers.language import is_foreign
 from implicata.text.readers.reading import Document, Reading, Unreadable
-from implicata.text.readers.records import read_frame
+from implicata.text.readers.records import as_frame, read_frame
 from implicata.text.readers.rows import OWN_COLUMNS, Choice, read_rows
 from implicata.text.tokens import COLUMNS, empty_tokens
 
@@ -67,7 +67,7 @@ def input_files(source: str | Path) -> list[Path]:
 
 
 def read_corpus(
-    source: str | Path | pd.DataFrame,
+    source: str | Path | pd.DataFrame | pd.Series,
     *,
     text_column: str = "",
     id_column: str = "",
@@ -80,6 +80,7 @@ def read_corpus(
     With `procedures`, rows that are one step each are joined into one document for each procedure.
     """
     choice, found = Choice(text_column, id_column, incident_column, procedures), _Collection(any_language)
+    source = as_frame(source) if isinstance(source, pd.Series) else source
     if isinstance(source, pd.DataFrame):
         try:
             found.add("", read_rows([read_frame(source)], choice, name=FRAME, stem=FRAME_STEM))
@@ -123,6 +124,8 @@ class _Collection:
         self.skipped += [(_where(file, place), reason) for place, reason in reading.skipped]
         name_by_content(reading.documents)
         for document in reading.documents:
+            where = _where(file, document.place)
+            self.skipped += [(where, f"read without {what}") for what in dict.fromkeys(document.left_out)]
             try:
                 self._lay_out(document)
                 self.documents.append((file, document))

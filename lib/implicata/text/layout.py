@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from implicata.text.blocks import CELL, CODE, HEADING, ITEM, PARAGRAPH, Block
+from implicata.text.embedded import NOTHING, masked
 from implicata.text.markers import Marker, certain_marker, line_markers
 from implicata.text.plain_marks import marked_parts
 
@@ -13,6 +14,7 @@ PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛", "'")
     | dict.fromkeys("“”„‟", '"')
     | dict.fromkeys("‐‑", "-")
+    | {"⁄": "/"}
     | dict.fromkeys([*range(0, 9), *range(14, 32), 127], " ")
 )
 LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
@@ -35,13 +37,18 @@ class _Line(NamedTuple):
     marker: Marker = Marker("", 0)
 
 
+def plain(text: str) -> str:
+    """The text at the same length, without typographic signs, and without any markup that it still has."""
+    return masked(text).translate(PLAIN)
+
+
 def blocks(text: str, parts: Sequence[Block] = ()) -> list[Block]:
     """Each line is a block, unless it only continues the line above.
 
     `parts` are what a file's markup says of its text. They stand, and only what was typed within them is
     looked for: authors break lines and number steps by hand in any format.
     """
-    text = text.translate(PLAIN)
+    text = plain(text)
     lines = [line for part in parts or marked_parts(text) for line in _lines(text, part)]
     markers = line_markers([line.text if _may_be_item(line) else "" for line in lines])
     lines = [line._replace(marker=marker) for line, marker in zip(lines, markers, strict=True)]
@@ -66,8 +73,8 @@ def blocks(text: str, parts: Sequence[Block] = ()) -> list[Block]:
 def _lines(text: str, part: Block) -> Iterator[_Line]:
     pattern = WHOLE if part.kind == CODE else LINE
     for match in pattern.finditer(text, part.start, part.end):
-        indent = len(match[1]) - len(match[1].lstrip().lstrip("\ufeff"))
-        words = match[1][indent:].rstrip()
+        indent = len(match[1]) - len(match[1].lstrip().lstrip(NOTHING + " "))
+        words = match[1][indent:].rstrip().rstrip(NOTHING + " ")
         yield _Line(match.start() + indent, "" if RULE.fullmatch(words) else words, indent, part)
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from implicata.text import layout
@@ -10,9 +11,15 @@ from implicata.text.blocks import CODE, Block
 from implicata.text.casing import Recaser
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 UNTIDY = re.compile(
     rf"""(?: (?<=\w-) | \u00ad ) \ * \r?\n \s*  # a line that was wrapped at a hyphen
        | (?P<space> [\s{INVISIBLE}]{{2,}} | [^\S\ ] | [{INVISIBLE}] )
+       | (?<![\w$€£.,]) (?: (?P<factor>\d+(?:\.\d+)?) \ ?[×x*]\ ? )?
+         10 (?P<power> ⁻? [{RAISED}]{{1,2}} ) (?![{RAISED}])
+       # a footnote's mark, which "m²" and "2⁸" do not have
+       | (?: (?<=[a-z]{{4}}) | (?<=[\d,.$€£]\d) | (?<=[.,;:!?"'%]) )
+         (?: [{RAISED}]+ (?:[,⁻][{RAISED}]+)* (?![{RAISED}/]) | [ᵃᵇᶜᵈᵉᶠ] | \[\^\w+\] )
        | (?P<accented> \w[\u0300-\u036f]+ )""",
     re.VERBOSE,
 )
@@ -49,7 +56,7 @@ class Sentence(NamedTuple):
 
 def sentences(text: str, blocks: Sequence[Block] | None = None) -> list[Sentence]:
     """The sentences of each block but code. Without `blocks`, the text is taken for plain text."""
-    plain = text.translate(layout.PLAIN)
+    plain = layout.plain(text)
     recaser = Recaser(plain)
     found = []
     for number, block in enumerate(layout.blocks(text) if blocks is None else blocks):
@@ -75,10 +82,17 @@ def _tidied(text: str, start: int, end: int) -> tuple[str, Sequence[int], Sequen
         done = untidy.end()
         if untidy["accented"]:
             kept += [(letter, *untidy.span()) for letter in unicodedata.normalize("NFC", untidy[0])]
+        elif untidy["power"]:
+            kept += [(digit, *untidy.span()) for digit in _written_out(untidy["factor"], untidy["power"])]
         elif untidy["space"] and untidy[0].strip(INVISIBLE) and kept and done < end:
             kept.append((" ", *untidy.span()))
     kept += [(text[at], at, at + 1) for at in range(done, end)]
     return "".join(item[0] for item in kept), [item[1] for item in kept], [item[2] for item in kept]
+
+
+def _written_out(factor: str | None, power: str) -> str:
+    exponent = unicodedata.normalize("NFKC", power).replace("−", "-")
+    return f"{Decimal(f'{factor or 1}e{exponent}'):f}"
 
 
 def _spans(passage: str) -> Iterator[tuple[int, int]]:

@@ -100,3 +100,45 @@ def test_markdown_wrapped_at_a_hyphen(text_of):
 def test_html_keeps_steps_behind_a_tab_and_text_after_a_control_character(text_of):
     page = "<nav>Home</nav>\x01<p>Serves four people.</p><div hidden><ol><li>Stir.</li></ol></div>"
     assert text_of("a.html", page).endswith("Serves four people.\n\n1. Stir.")
+
+
+PAGE = "<main><h1>Tea</h1><p>This page tells how to make a good cup of tea, and why it matters.</p>{}</main>"
+LIST = "<ul><li>Boil the water in a kettle.</li><li>Pour it over the leaves.</li></ul>"
+
+
+@pytest.mark.parametrize(
+    ("content", "words", "times"),
+    [
+        ('<h2>Tools</h2><ul><li><a href="a">Kettle</a><li><a href="b">Cup</a></ul>', "Kettle", 1),
+        ('<h2>Related</h2><ul><li><a href="a">Coffee</a><li><a href="b">Cocoa</a></ul>', "Coffee", 0),
+        (f'<div class="accordion-body" style="display:none">{LIST}</div>', "Boil", 1),
+        (f'<div class="d-md-none">{LIST}</div><div class="d-none d-md-block">{LIST}</div>', "Boil", 1),
+        (f"<h2>Green</h2><div>{LIST}</div><h2>Black</h2><div>{LIST}</div>", "Boil", 2),
+        ("<style>.c3{vertical-align:super}</style><p>Pay $45<span class='c3'>2</span>.</p>", "$45².", 1),
+        ("<p>Do <span style='text-decoration:line-through'>not </span>stir.</p>", "Do stir.", 1),
+        ("<p>Add 5 <font face='Symbol'>m</font>l.</p>", "5 μl", 1),
+        ("<p>Add <math><mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math> cups.</p>", "1 1/2 cups", 1),
+        ("<p>Add <sup>1</sup>/<sub>2</sub> cup of H<sub>2</sub>O.</p>", "Add 1/2 cup of H2O.", 1),
+    ],
+)
+def test_a_pages_content_is_neither_dropped_nor_doubled(text_of, content, words, times):
+    assert text_of("a.html", PAGE.format(content)).count(words) == times
+
+
+def test_a_page_that_was_saved_again_keeps_a_false_declaration(text_of):
+    assert text_of("a.html", '<meta charset="windows-1250"><p>Łódź') == "Łódź"
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ("<pre>Boil the water.\nPour it out.</pre>", "paragraph"),
+        ("<pre>make tea</pre>", "code"),
+        ("<blockquote><b>Warning:</b> it is hot.</blockquote>", "note"),
+        ("<table><tr><td><img></td><td>Boil the water.</td></tr></table>", "paragraph"),
+        ("<table><tr><th>No.<th>Part<tr><td>1<td>Drill bits<tr><td>2<td>Drain plug</table>", "cell"),
+        ("<table><tr><td>1<td>Boil the water.<tr><td>2<td>Pour it out.</table>", "item"),
+    ],
+)
+def test_the_kind_of_a_block(read, content, kind):
+    assert read("a.html", PAGE.format(content)).blocks["kind"].iloc[-1] == kind

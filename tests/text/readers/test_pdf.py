@@ -1,4 +1,8 @@
+import textwrap
+from io import BytesIO
+
 import pandas as pd
+import pypdfium2 as pdfium
 import pytest
 from fpdf import FPDF
 from PIL import Image
@@ -145,3 +149,46 @@ def test_a_booklet_keeps_its_steps_whole_and_apart(text_of, form):
         pdf.multi_cell(0, 6, step, new_x="LMARGIN", new_y="NEXT", align="L")
     found = sentences(text_of("booklet.pdf", bytes(pdf.output())))
     assert [sentence.text for sentence in found] == steps
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_a_page_reads_the_same_however_it_is_turned(text_of, rotation):
+    upright = bytes(Manual(running=False).paragraphs(PARAGRAPH.format(1), PARAGRAPH.format(2)).output())
+    pdf = pdfium.PdfDocument(upright)
+    pdf[0].set_rotation(rotation)
+    pdf.save(turned := BytesIO())
+    assert text_of("m.pdf", turned.getvalue()) == text_of("m.pdf", upright)
+
+
+def test_three_columns_that_are_drawn_line_by_line(text_of):
+    pdf, texts = Manual(running=False), [PARAGRAPH.format(n) for n in range(3)]
+    for row, lines in enumerate(zip(*(textwrap.wrap(text, 32) for text in texts), strict=True)):
+        for column, line in enumerate(lines):
+            pdf.text(10 + 66 * column, 30 + 5 * row, line)
+    assert " ".join(text_of("m.pdf", pdf.output()).split()) == " ".join(texts)
+
+
+def test_a_table_of_steps_runs_over_pages(read, blocks_of):
+    pdf, steps = Manual(), [PARAGRAPH.format(n) for n in range(1, 21)]
+    with pdf.table([("Step", "Action", "Tool")], col_widths=(1, 6, 2), padding=1) as table:
+        for number, step in enumerate(steps, 1):
+            table.row([str(number), step, "Drill bits"])
+    assert blocks_of(read("m.pdf", pdf.output()), "item") == [
+        f"{n}|{step}" for n, step in enumerate(steps, 1)
+    ]
+
+
+def test_filled_fields_stand_beside_their_labels(text_of):
+    labels = "BT /F 11 Tf 50 750 Td (Fatalities:) Tj 200 0 Td (Injured:) Tj -200 -30 Td (Town:) Tj ET"
+    fields = "".join(
+        f"{n} 0 obj<</Subtype/Widget/FT/Tx/T(f{n})/V({value})/Rect[{x} {y} {x + 90} {y + 16}]>>endobj\n"
+        for n, (value, x, y) in enumerate([("Nagpur", 110, 716), (12, 300, 746), (63, 110, 746)], 5)
+    )
+    pdf = f"""%PDF-1.4
+1 0 obj<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[5 0 R 6 0 R 7 0 R]>>>>endobj
+2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
+3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Annots[5 0 R 6 0 R 7 0 R]
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
+4 0 obj<</Length {len(labels)}>>stream\n{labels}\nendstream endobj
+{fields}trailer<</Root 1 0 R>>"""
+    assert text_of("m.pdf", pdf).split() == ["Fatalities:", "63", "Injured:", "12", "Town:", "Nagpur"]

@@ -27,6 +27,9 @@ def read_delimited(text: str, names: Collection[str]) -> Grid:
     # A text's own leading space counts in its offsets, so spaces go only if the header has them too.
     spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     grid = _rows(text, separator, spaced=spaced)
+    if len(header) > 1 and any(_has_swallowed(cell, separator) for row in grid for cell in row):
+        lines = _rows(text, separator, spaced=spaced, quotes=False)
+        grid = lines if all(len(row) in (0, len(header)) for row in lines[at:]) else grid
     if at is not None:
         for number, row in enumerate(grid[at:], at + 1):
             if filled(row[len(header) :]):
@@ -34,6 +37,13 @@ def read_delimited(text: str, names: Collection[str]) -> Grid:
                     f"row {number} has more cells than the header; put quotes around cells with {separator!r}"
                 )
     return grid
+
+
+def _has_swallowed(cell: str, separator: str) -> bool:
+    """Whether a cell holds other rows, because a stray quote met another one further down."""
+    if "\n" not in cell or separator not in cell.rpartition("\n")[2]:
+        return False
+    return separator != "," or all(re.match(r"\S+,\S", line) for line in cell.split("\n")[1:])
 
 
 def _top(text: str, separator: str) -> Grid:

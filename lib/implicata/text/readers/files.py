@@ -11,12 +11,30 @@ from implicata.text.readers import limits
 from implicata.text.readers.reading import Unreadable
 
 PLAIN, MARKDOWN, HTML = (".txt", ".text"), (".md", ".markdown"), (".html", ".htm", ".xhtml")
-DELIMITED, EXCEL, JSON = (".csv", ".tsv"), (".xlsx", ".xlsm", ".xls"), (".json", ".jsonl", ".ndjson")
-SUFFIXES = (*PLAIN, *MARKDOWN, *HTML, ".pdf", ".docx", *DELIMITED, *EXCEL, *JSON, ".conllu")
-SAVE_AS = dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "save it as .docx")
-SAVE_AS |= dict.fromkeys([".ods", ".xlsb", ".numbers"], "save it as .xlsx")
-SAVE_AS |= dict.fromkeys([".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar"], "unpack it first")
-ANY_FORMAT = "use .txt, .md, .html, .pdf, .docx, .csv, .tsv, .xlsx, .json, .jsonl or .conllu"
+DELIMITED, JSON = (".csv", ".tsv"), (".json", ".jsonl", ".ndjson")
+EXCEL, WORD, MAIL = (".xlsx", ".xlsm", ".xls", ".ods"), (".docx", ".docm"), (".eml", ".mbox")
+TABLES = (*DELIMITED, *EXCEL, *JSON, ".parquet")
+CONVERTED = {
+    ".rst": "rst",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
+    ".odt": "odt",
+    ".rtf": "rtf",
+    ".epub": "epub",
+}
+SUFFIXES = (*PLAIN, *MARKDOWN, *HTML, ".pdf", *WORD, *CONVERTED, *MAIL, *TABLES, ".conllu")
+ADVICE = {
+    "save it as .docx": ".doc .dot .dotx .pages .wpd .wps .fodt",
+    "save it as .xlsx": ".xlsb .numbers .fods",
+    "export it as .pdf": ".ppt .pptx .odp .key .xps .ps .djvu .one .mht .mhtml",
+    "save it as .eml": ".msg .pst",
+    "export its table as .csv": ".sqlite .db .mdb .accdb .sav .dta .rds .feather .pkl",
+    "convert it with: pandoc FILE -o FILE.md": ".tex .org .ipynb .textile .typ .dbk .fb2",
+    "run OCR on it, and save the text as .txt": ".png .jpg .jpeg .tif .tiff .gif .bmp .heic .webp",
+    "unpack it first": ".zip .gz .tgz .tar .bz2 .xz .7z .rar",
+}
+SAVE_AS = {suffix: advice for advice, suffixes in ADVICE.items() for suffix in suffixes.split()}
+ANY_FORMAT = "save or export it as .txt, .md, .html, .docx or .pdf, or if it is a table, as .csv or .jsonl"
 
 OUTPUT_MARKER = ".implicata"
 CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.pins", re.DOTALL | re.IGNORECASE)

@@ -11,6 +11,19 @@ NO_LABEL = re.compile(r"[\d\s.,:/-]+|.*\s\S*[a-z][.!]", re.DOTALL)  # a number, 
 
 
 @dataclass
+class Sheet:
+    """Rows and columns count from 0."""
+
+    grid: Grid = field(default_factory=list)
+    name: str = ""
+    is_hidden: bool = False
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    merged: list[tuple[int, int, int]] = field(default_factory=list)  # first row, last row, column
+    strays: list[str] = field(default_factory=list)  # cells that were not read
+
+
+@dataclass
 class Table:
     columns: dict[str, list[str]]
     rows: list[int]  # each row's number, as the user's own program would show it
@@ -18,6 +31,9 @@ class Table:
     sheet: str = ""
     skipped: list[tuple[str, str]] = field(default_factory=list)
     letters: dict[str, str] = field(default_factory=dict)  # of each column, in a spreadsheet
+    is_hidden: bool = False
+    hidden: set[int | str] = field(default_factory=set)  # rows and columns
+    is_verbatim: bool = False  # whether offsets must count the characters of a text as it is given
 
 
 def key(name: str) -> str:
@@ -62,23 +78,33 @@ def find_header(grid: Grid, names: Collection[str]) -> int | None:
     return first if labels[first] or known[first] else None
 
 
-def to_table(grid: Grid, names: Collection[str], sheet: str = "") -> Table:
+def to_table(sheet: Sheet, names: Collection[str]) -> Table:
     """Name the columns, and leave out empty rows and columns that have neither a name nor a value."""
+    grid = sheet.grid
     at = find_header(grid, names)
     header, first = ([], 0) if at is None else (grid[at], at + 1)
     rows = {n: row for n, row in enumerate(grid[first:], first + 1) if any(map(str.strip, row))}
+    for top, end, column in sheet.merged:  # a label holds for all of its rows; a text would be read twice
+        cell = "".join(rows.get(top + 1, [])[column : column + 1])
+        if len(cell.split()) <= LONGEST_LABEL and not cell.endswith("."):
+            for row in filter(None, map(rows.get, range(top + 2, min(end + 1, len(grid)) + 1))):
+                row[column : column + 1] = [cell]
     used = {n for row in (header, *rows.values()) for n, cell in enumerate(row) if cell.strip()}
     columns: dict[str, list[str]] = {}
-    letters = {}
+    letters, hidden = {}, set[int | str](row + 1 for row in sheet.hidden_rows)
     for n in sorted(used):
         name = " ".join(header[n].split()) if n < len(header) else ""
         name = unused(name or f"column_{n + 1}", columns)
-        columns[name], letters[name] = [row[n] if n < len(row) else "" for row in rows.values()], _letter(n)
-    return Table(columns, list(rows), sheet=sheet, letters=letters)
+        columns[name], letters[name] = [row[n] if n < len(row) else "" for row in rows.values()], letter(n)
+        hidden.update([name] * (n in sheet.hidden_columns))
+    skipped = [
+        (f"cell {sheet.name}!{cell}", "far from the table; move it beside it") for cell in sheet.strays
+    ]
+    return Table(columns, list(rows), "row", sheet.name, skipped, letters, sheet.is_hidden, hidden)
 
 
-def _letter(column: int) -> str:
-    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+def letter(column: int) -> str:
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _is_comment(row: list[str]) -> bool:

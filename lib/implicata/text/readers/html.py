@@ -8,34 +8,58 @@ from lxml.html import HtmlElement
 
 from implicata.text.blocks import CODE, HEADING, NOTE, PARAGRAPH, Place
 from implicata.text.readers import limits
+from implicata.text.readers.css import apply_styles
+from implicata.text.readers.equations import linear
 from implicata.text.readers.inset_tables import Cell, Row, classify
-from implicata.text.readers.passages import Passage, as_item, set_out
-from implicata.text.readers.reading import Document
+from implicata.text.readers.passages import SPACES, Passage, as_item, set_out, tidied
+from implicata.text.readers.reading import HIDDEN, STRUCK, Document
+from implicata.text.readers.typography import DOWN, LEVEL, UP
 
 BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table td th tr
     ul""".split()
 )
+UNSEEN = "title script style noscript template svg select textarea".split()
 # Struck-out words go too: "do <del>not</del> open" means "do open".
-UNSEEN = "title script style noscript template svg iframe object select textarea del s strike".split()
-SPACES = re.compile(r"[ \t\n\r\f]+")
+LEFT_OUT = dict.fromkeys(("del", "s", "strike"), STRUCK) | {"hidden": HIDDEN}
+LEFT_OUT |= dict.fromkeys(("iframe", "object"), "an embedded page or video; save a page as a file of its own")
+SHIFTS = {"sup": UP, "sub": DOWN}
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 NOTES = re.compile(
-    r"(?:^|[\s-])(?:admonition|(?:foot|end)?notes?|warning|caution|danger|tip|callout|alert)(?:$|\s)"
+    r"(?<!\S)(?:admonition\S*|callout|alert|(?:doc-)?footnotes?|note|warning|caution|danger|important|tip)(?!\S)"
 )
+WARNS = re.compile(r"\s*(?:\[!\w+\]|(?:Note|Warning|Caution|Danger|Important|Tip)\b)", re.IGNORECASE)
+VISIBLE = re.compile(rf"[^\s{UP}{DOWN}{LEVEL}]")
 WIDEST_CELL = 100  # columns
 CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
-def parse_html(markup: str) -> HtmlElement:
+def parse_html(markup: str, sheet: str = "") -> HtmlElement:
+    """The tree of what a page shows. `sheet` holds styles beside its own."""
     limits.check(markup.count("<"), limits.MAX_TAGS, "tags")
     # Browsers show what follows </html>, and what is nested deeply; libxml2 would drop both.
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(CLOSING.sub("", markup).replace("\0", "").encode() or b" ", parser)
     root = html.Element("html") if root is None else root
+    apply_styles(root, sheet + "".join(style.text or "" for style in root.iter("style")))
     etree.strip_elements(root, *UNSEEN, with_tail=False)
+    remove(
+        root, root.xpath("//span[@class='katex-html']")
+    )  # the picture of an equation that is there as MathML
+    for equation in list(root.iter("math")):
+        text = linear(equation)
+        equation.clear(keep_tail=True)
+        equation.text = text
+    for element in list(root.iter(*LEFT_OUT)):
+        leave_out(element, LEFT_OUT[element.tag])
     return root
+
+
+def leave_out(element: HtmlElement, what: str) -> None:
+    """Empty an element. It is named if it lies in the part of the page that is read."""
+    element.text, element.tag, element[:] = None, "span", []
+    element.set("data-left-out", what)
 
 
 def remove(root: HtmlElement, elements: list[HtmlElement]) -> None:
@@ -58,7 +82,10 @@ def to_document(*roots: HtmlElement, lines: bool = False) -> Document:
                 walk.leave(element)
                 walk.write(element.tail if element is not root else "")
         walk.end_passage()
-    return set_out(walk.passages)
+    return set_out(
+        walk.passages,
+        left_out=[what for root in roots for what in root.xpath(".//@data-left-out", smart_strings=False)],
+    )
 
 
 class _Walk:
@@ -83,8 +110,9 @@ class _Walk:
             self.roles.append((element, CODE, 0))
         elif tag in HEADINGS and self.roles[-1][1] != NOTE:
             self.roles.append((element, HEADING, HEADINGS[tag]))
-        elif tag in BLOCKS and NOTES.search(f"{element.get('class', '')} {element.get('role', '')}".lower()):
+        elif tag in BLOCKS and _is_note(element):
             self.roles.append((element, NOTE, 0))
+        self.pieces.append(SHIFTS.get(tag, ""))
         if tag == "br":
             self.pieces.append("\n")
         elif tag in ("ol", "ul"):
@@ -101,7 +129,9 @@ class _Walk:
     def leave(self, element: HtmlElement) -> None:
         if self.roles[-1][0] is element:
             self.roles.pop()
-        if element.tag in ("ol", "ul"):
+        if element.tag in SHIFTS:
+            self.pieces.append(LEVEL)
+        elif element.tag in ("ol", "ul"):
             self.numbers.pop()
         elif element.tag == "li":
             self.marker = ""
@@ -128,22 +158,32 @@ class _Walk:
             return
         self.pieces.append(text if self.roles[-1][1] == CODE else SPACES.sub(" ", text))
         for number, line in enumerate(text.split("\n") if self.lines else (), self.line):
-            self.line, visible = number, len("".join(line.split()))
+            self.line, visible = number, len(VISIBLE.findall(line))
             if visible and (not self.starts or self.starts[-1][1] != number):
                 self.starts.append((self.visible, number))
             self.visible += visible
 
     def end_passage(self) -> None:
-        lines = (SPACES.sub(" ", line).strip() for line in "".join(self.pieces).split("\n"))
-        if text := "\n".join(lines).strip():
-            offsets = [letter.start() for letter in re.finditer(r"\S", text)] if self.starts[1:] else [0]
-            passage = Passage(text, *self.roles[-1][1:])
+        if text := tidied("".join(self.pieces)):
+            offsets = [letter.start() for letter in VISIBLE.finditer(text)] if self.starts[1:] else [0]
+            owner, kind, level = self.roles[-1]
+            passage = Passage(text, kind, level)
+            if owner is not None and kind == CODE and owner.find(".//code") is None:  # it may be a typed page
+                passage.kind, passage.monospaced = PARAGRAPH, True
             passage.places = [Place(offsets[visible], line) for visible, line in self.starts]
             self.passages.append(
                 as_item(passage, self.marker, len(self.numbers) or 1) if self.marker else passage
             )
             self.marker = ""
         self.pieces, self.starts, self.visible = [], [], 0
+
+
+def _is_note(element: HtmlElement) -> bool:
+    if element.tag == "blockquote":
+        return bool(WARNS.match(element.text_content()))
+    names = f"{element.get('class', '')} {element.get('role', '')}".lower()
+    is_named = element.tag in ("aside", "figcaption") or NOTES.search(names)
+    return bool(is_named) and ("footnote" in names or not element.xpath("self::li|.//ol|.//h1|.//h2"))
 
 
 def _number(element: HtmlElement, attribute: str, default: int) -> int:

@@ -19,7 +19,9 @@ from implicata.text.verbs import can_command
 
 NUMBER = re.compile(r"(?:step\s*)?\(?(\d{1,3}(?:\.\d{1,2})*|[a-z])[.):]?", re.IGNORECASE)
 STEPS = re.compile(r"\b(?:steps?|actions?|instructions?|procedure|tasks?|directions?|to do)\b", re.IGNORECASE)
-VALUES = re.compile(r"values?|details?|answers?|data|information|entry|", re.IGNORECASE)
+FORM_HEADER = re.compile(
+    r"(?:field|item|label|question|attribute|) (?:values?|details?|answers?|)", re.IGNORECASE
+)
 
 
 class Cell(NamedTuple):
@@ -39,7 +41,8 @@ def classify(rows: list[Row]) -> None:
     passages = [passage for row in rows for cell in row.values() for passage in cell.passages]
     rows = [row for row in rows if len(row) > 1 and any(cell.text for cell in row.values())]  # no titles
     inner = (p for row in rows for cell in row.values() if not cell.is_header for p in cell.passages)
-    if not rows or any(passage.kind in (HEADING, CELL) for passage in inner):
+    has_pairs = any(sum(bool(cell.passages) for cell in row.values()) > 1 for row in rows)
+    if not has_pairs or any(passage.kind in (HEADING, CELL) for passage in inner):
         return
     is_marked = all(cell.is_header for cell in rows[0].values() if cell.text)
     has_header = len(rows) > 1 and (is_marked or all(is_label(cell.text) for cell in rows[0].values()))
@@ -109,7 +112,7 @@ def _as_steps(body: list[Row], headers: dict[int, str], steps: int) -> None:
 def _is_form(rows: list[Row], *, is_marked: bool) -> bool:
     """Whether labels and values take turns along each row."""
     top = [cell.text for cell in rows[0].values()]
-    if is_marked and not (len(top) == 2 and VALUES.fullmatch(top[1])):
+    if is_marked and not FORM_HEADER.fullmatch(" ".join(top)):
         return False
     labels = [cell.text for row in rows for cell in list(row.values())[::2]]
     is_header = len(top) > 2 and all(map(is_label, top)) and not top[0].endswith(":")

@@ -1,6 +1,7 @@
 """Markdown as the text that it shows."""
 
 import re
+from html import escape
 
 from markdown_it import MarkdownIt
 
@@ -18,6 +19,7 @@ NOT_A_TAG = re.compile(
 )
 LINE_END = re.compile(r"(?<!\\)\n *")
 WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w-)\n *\w")
+UNSEEN_BREAK = "<wbr\n/>"  # within a tag, a line end shows as nothing and still counts as one
 CHECKBOX = re.compile(r"(<li[^>]*>\s*(?:<p[^>]*>)?)\[[ xX]\] ")
 
 
@@ -31,20 +33,25 @@ def read_markdown(source: str) -> Document:
         line = token.map[0] + 1 if token.map else line
         if token.type == "html_block":
             token.content = f'<wbr data-line="{line}">{token.content}'
+        elif token.type == "code_block":  # steps that are indented by mistake look the same
+            token.type, token.content = "html_block", f'<pre data-line="{line}">{escape(token.content)}</pre>'
         elif token.nesting >= 0:
             token.attrSet("data-line", line + (token.type == "fence"))
     html = CHECKBOX.sub(r"\1", markup.renderer.render(tokens, markup.options, {}))
+    html = html.replace(escape(UNSEEN_BREAK), "")  # in code, where it is no tag
     return to_document(parse_html(NOT_A_TAG.sub("&lt;", html)), lines=True)
 
 
 def _with_breaks(source: str) -> str:
     """Markdown joins adjacent lines, but one step a line is not a wrapped paragraph: keep those breaks."""
-    ends = {source.find("\n", block.end) for block in blocks(source, [Block(0, len(source))])}
+    lines = blocks(
+        source.replace("<", "("), [Block(0, len(source))]
+    )  # as typed, with nothing taken for markup
+    ends = {source.find("\n", block.end) for block in lines}
 
     def mended(line_end: re.Match[str]) -> str:
         if line_end.start() in ends:
             return f"  {line_end[0]}"
-        # Within a tag, a line end shows as nothing and still counts.
-        return "<wbr\n/>" if WRAPPED_AT_HYPHEN.match(source, line_end.start()) else line_end[0]
+        return UNSEEN_BREAK if WRAPPED_AT_HYPHEN.match(source, line_end.start()) else line_end[0]
 
     return LINE_END.sub(mended, source)

@@ -1,16 +1,21 @@
 """What readers find in a file, and how it is set out as one text with its blocks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from implicata.text.blocks import ITEM, PARAGRAPH, Block, Place
+from implicata.text.blocks import CODE, ITEM, PARAGRAPH, Block, Place
 from implicata.text.markers import MARKER
+from implicata.text.plain_marks import SYNTAX
 from implicata.text.readers.reading import Document
+from implicata.text.readers.typography import settled
 
 # Within a table's row. They are as long as an empty line, so no offset depends on what a table is taken for.
 AFTER_NUMBER, AFTER_LABEL, BESIDE = ". ", ": ", " \t"
 UNSPOKEN = ""  # the kind of a step's number in a cell of its own: it is in the text, but in no block
+SPACES = re.compile(r"[ \t\n\r\f]+")
+SENTENCE = re.compile(r"[A-Z][a-z]* [^\n]*[a-z]{2}[.!?:](?:\s|$)|\b(?:the|and|with)\s")
+TYPEWRITTEN = 0.8  # a document with more than this share in a monospaced font is not all code
 
 
 @dataclass(slots=True)
@@ -21,12 +26,14 @@ class Passage:
     marker: str = ""  # one that the text does not open with
     header: str = ""
     joint: str = ""  # what stands before it, if not the usual line ends
+    monospaced: bool = False  # which makes code of it, unless it reads as prose
     places: list[Place] = field(default_factory=list)  # their offsets count within `text`
 
 
-def set_out(passages: Iterable[Passage]) -> Document:
+def set_out(passages: Sequence[Passage], *, left_out: Sequence[str] = ()) -> Document:
     """Passages are set apart by an empty line, except the items of a list."""
-    document, pieces, length, in_list = Document("", ""), [], 0, False
+    document, pieces, length, in_list = Document("", "", left_out=list(left_out)), [], 0, False
+    _find_code(passages)
     for passage in passages:
         if not passage.text:
             continue
@@ -45,6 +52,25 @@ def set_out(passages: Iterable[Passage]) -> Document:
     return document
 
 
+def _find_code(passages: Sequence[Passage]) -> None:
+    monospaced = [passage for passage in passages if passage.monospaced and passage.kind == PARAGRAPH]
+    is_typewritten = sum(len(each.text) for each in monospaced) > TYPEWRITTEN * sum(
+        len(each.text) for each in passages
+    )
+    for passage in monospaced:
+        lines = list(filter(None, passage.text.split("\n")))
+        is_prose = 2 * sum(
+            bool(SENTENCE.search(line[:200]) or opens_with_marker(line)) for line in lines
+        ) > len(lines)
+        if not is_prose and (not is_typewritten or SYNTAX.search(passage.text)):
+            passage.kind = CODE
+
+
+def tidied(text: str) -> str:
+    """With single spaces, and none around a line."""
+    return "\n".join(SPACES.sub(" ", line).strip() for line in settled(text).split("\n")).strip()
+
+
 def opens_with_marker(text: str) -> bool:
     return bool((MARKER.match(text) and text[0] != "[") or re.match(r"\d{4,9}\. ", text))
 
@@ -54,6 +80,6 @@ def as_item(passage: Passage, marker: str, depth: int) -> Passage:
     if not opens_with_marker(passage.text):
         passage.text = marker + passage.text
         passage.places[1:] = [place._replace(start=place.start + len(marker)) for place in passage.places[1:]]
-    if passage.kind == PARAGRAPH:
+    if passage.kind == PARAGRAPH and not passage.monospaced:
         passage.kind, passage.level = ITEM, depth
     return passage

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from implicata.text.layout import FINISHED
 from implicata.text.markers import MARKER
+from implicata.text.readers.inset_tables import STEPS
 
 MARGIN = 0.2  # of the page's height, at its top and at its bottom; a booklet's pages are small
 FOOT = 0.1
@@ -20,6 +21,13 @@ MOST_PAGES = 0.4  # left and right pages may have different headers
 PAGE_NUMBER = re.compile(r"[-–—\s]*(?:\d{1,4}(?:\s*(?:/|of)\s*\d{1,4})?|[ivx]{1,5})[-–—\s]*")
 PAGE_LABEL = re.compile(r"(?:^|[-–—|·,]\s*)page \d{1,4}(?:\s*(?:/|of)\s*\d{1,4})?$", re.IGNORECASE)
 NUMBER = re.compile(r"\d{1,6}")
+# What a browser prints around a page: its address, the time, and the count of pages.
+PRINTED = [
+    re.compile(r"\b(?:https?|file)://|\babout:\w"),
+    re.compile(r"\d+[/.-]\d+[/.-]\d+,? (?:at )?\d\d?:\d\d"),
+    re.compile(r"(?:^| )\d+(?:/| of )\d+(?: |$)"),
+]
+RIM = 0.04  # of the page's height
 
 
 class Line(NamedTuple):
@@ -31,10 +39,14 @@ class Line(NamedTuple):
     right: float
     y: float
     size: float
+    points: int  # its size again, whatever the page's
+    is_monospaced: bool
+    pieces: tuple["Line", ...]  # its parts, if wide gaps part it
 
 
 def without_margins(pages: list[list[Line]]) -> list[Line]:
     """The lines of the body, in reading order."""
+    pages = list(map(_without_browser_lines, pages))
     lines = [line for page in pages for line in page]
     edges = [edge for page in pages for edge in _edges(page)]
     outer = {line for edge in edges for line, _ in edge}
@@ -48,6 +60,8 @@ def without_margins(pages: list[list[Line]]) -> list[Line]:
     def is_running(line: Line, apart: bool) -> bool:
         if PAGE_LABEL.search(line.text) or (apart and PAGE_NUMBER.fullmatch(line.text)):
             return True
+        if any(STEPS.fullmatch(piece.text) for piece in line.pieces):  # a table's header on each of its pages
+            return False
         repeats = max(len(pages_with[pattern]) for pattern in _patterns(line))
         if repeats < 2 or in_body[line.text] >= repeats or _is_item(line):
             return False
@@ -64,6 +78,18 @@ def without_margins(pages: list[list[Line]]) -> list[Line]:
                 break
             running.add(line)
     return [line for line in lines if line not in running] or lines
+
+
+def _without_browser_lines(page: list[Line]) -> list[Line]:
+    """These are known on a single page too."""
+    ends = [pick(line.y for line in page) for pick in (min, max)] if page else []
+    rows = [[line for line in page if abs(line.y - y) < line.size / 2] for y in ends]
+    outer = [line for row in rows for line in row if not FINISHED.search(line.text)]
+    if sum(any(sign.search(line.text) for line in outer) for sign in PRINTED) < 2:
+        return page
+    printed = {line.y for line in outer if any(sign.search(line.text) for sign in PRINTED)}
+    printed |= {line.y for line in outer if not RIM < line.y < 1 - RIM}
+    return [line for line in page if line.y not in printed] or page
 
 
 def _edges(page: list[Line]) -> Iterator[list[tuple[Line, bool]]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from statistics import median
 
 from implicata.text.blocks import ITEM
-from implicata.text.readers.header import Table, key
+from implicata.text.readers.header import key
 from implicata.text.readers.passages import Passage, as_item, set_out
 from implicata.text.readers.reading import Document
 
@@ -21,9 +21,9 @@ NUMBER = re.compile(r"(?:step\s*)?(\d{1,6}(?:\.\d{1,3})*)[.):]?", re.IGNORECASE)
 LONGEST_STEP = 40  # words in a usual row, where only a column's name says that rows are steps
 
 
-def joined(table: Table, rows: list[Document], *, text: str, doc_id: str, stem: str) -> list[Document]:
-    """One document for each procedure if the rows are steps, and else the rows. Their columns are named."""
-    others = {name: cells for name, cells in table.columns.items() if name != text}
+def joined(rows: list[Document], *, doc_id: str, stem: str) -> list[Document]:
+    """One document for each procedure if the rows are steps, and else the rows."""
+    others = {name: [row.given[name] for row in rows] for name in rows[0].given}
     numbers = _step_numbers(others)
     names = _procedure_names(others, doc_id, is_numbered=bool(numbers))
     if not numbers and (not names or median(len(row.text.split()) for row in rows) > LONGEST_STEP):

@@ -1,19 +1,25 @@
 """JSON, JSON Lines and DataFrames as tables. Their texts stay exactly as given."""
 
 import json
+import re
 from collections.abc import Collection, Iterator
+from io import BytesIO
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from implicata.text.readers import limits
+from implicata.text.readers.cells import as_lines
 from implicata.text.readers.excel import cell_text
-from implicata.text.readers.header import Table, known_names, unused
+from implicata.text.readers.header import Table, key, known_names, unused
 from implicata.text.readers.plain import storable
-from implicata.text.readers.reading import Unreadable
+from implicata.text.readers.reading import Unreadable, as_format
 
 # Numbers stay as they were written, so that the id 1.10 is not 1.1.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+PARQUET_BATCH = 64  # rows
+STEPS = re.compile(r"(?:recipe)?(?:steps?|instructions?|directions)|action|method|procedure")
 
 
 def read_json(text: str, names: Collection[str], *, lines: bool) -> Table:
@@ -28,6 +34,32 @@ def read_json(text: str, names: Collection[str], *, lines: bool) -> Table:
         raise Unreadable(f"not valid JSON in line {error.lineno} ({error.msg}); mend that line") from error
     limits.check(len(records), limits.MAX_ROWS, "rows")
     return _table(dict(enumerate(records, 1)), "record")
+
+
+def as_frame(texts: pd.Series) -> pd.DataFrame:
+    """A Series of texts as a table. An index of names gives the ids."""
+    is_named = pd.api.types.is_string_dtype(texts.index) and texts.index.is_unique
+    return (texts.rename_axis("doc_id") if is_named else texts).to_frame("text")
+
+
+def read_parquet(data: bytes) -> Table:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    with as_format("a Parquet file"):
+        about = parquet.read_metadata(BytesIO(data))
+        groups = [about.row_group(number) for number in range(about.num_row_groups)]
+        limits.check(about.num_rows, limits.MAX_ROWS, "rows")
+        values = sum(group.column(n).num_values for group in groups for n in range(group.num_columns))
+        limits.check(values, limits.MAX_CELLS, "cells")
+        limits.check(sum(group.total_byte_size for group in groups), limits.MAX_FILE_BYTES, "bytes unpacked")
+        file, batches, size = parquet.ParquetFile(BytesIO(data)), [], 0
+        for batch in file.iter_batches(PARQUET_BATCH):  # a text is stored once, however many rows hold it
+            batches.append(batch)
+            limits.check(size := size + batch.nbytes, limits.MAX_FILE_BYTES, "bytes unpacked")
+        return read_frame(
+            pa.Table.from_batches(batches, file.schema_arrow).to_pandas(integer_object_nulls=True)
+        )
 
 
 def read_frame(frame: pd.DataFrame) -> Table:
@@ -61,6 +93,10 @@ def _records(value: Any, names: Collection[str]) -> list:
     """The rows of a JSON value, in the shapes that programs and pandas write."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if {"columns", "data"} <= value.keys() <= {"columns", "index", "data"} and _is_rows(value):  # "split"
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    if any(STEPS.fullmatch(key(name)) and _are_steps(part) for name, part in value.items()):
+        return [value]
     parts, named = list(value.values()), known_names(list(value), names)
     if parts and all(isinstance(part, dict) for part in parts):
         if not named:  # {"a": {"text": ...}}
@@ -75,11 +111,24 @@ def _records(value: Any, names: Collection[str]) -> list:
     return [value]
 
 
+def _is_rows(split: dict[str, Any]) -> bool:
+    return isinstance(split["data"], list) and all(
+        isinstance(row, list) for row in (split["columns"], *split["data"])
+    )
+
+
+def _are_steps(value: object) -> bool:
+    """Whether these are the steps of one text, and not records with ids of their own."""
+    return isinstance(value, list) and bool(as_lines(value)) and not any("doc_id" in each for each in value)
+
+
 def _table(records: dict[int, Any], unit: str) -> Table:
     rows = [dict(_flat(each if isinstance(each, dict) else {"text": each})) for each in records.values()]
     names = dict.fromkeys(name for row in rows for name in row)
     limits.check(len(names) * len(rows), limits.MAX_CELLS, "cells")
-    return Table({name: [row.get(name, "") for row in rows] for name in names}, list(records), unit)
+    return Table(
+        {name: [row.get(name, "") for row in rows] for name in names}, list(records), unit, is_verbatim=True
+    )
 
 
 def _flat(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -88,10 +137,12 @@ def _flat(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
             yield from ((storable(f"{name}.{inner}"), _cell(part)) for inner, part in value.items())
         else:
-            yield storable(name), _cell(value)
+            is_text = (STEPS.fullmatch(key(name)) or key(name) == "text") and _are_steps(value)
+            yield storable(name), _cell(as_lines(value) if is_text else value)
 
 
 def _cell(value: object) -> str:
+    value = value.tolist() if isinstance(value, np.ndarray) else value
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
         return storable("\n".join(value))  # steps or paragraphs
     if isinstance(value, list | dict):

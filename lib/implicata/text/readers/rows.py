@@ -1,14 +1,17 @@
 """A table's rows as documents: which column is the text, which the id, and which the incident."""
 
+import re
 import unicodedata
 from statistics import fmean
 from typing import NamedTuple
 
 from implicata.base.errors import InputError
 from implicata.text.blocks import Place
+from implicata.text.readers.cells import unwrap
 from implicata.text.readers.header import Table, key, unused
 from implicata.text.readers.procedures import joined
-from implicata.text.readers.reading import Document, Reading, Unreadable, numbered
+from implicata.text.readers.reading import Document, Reading, Unreadable, numbered, ranges
+from implicata.text.readers.records import STEPS
 from implicata.text.readers.tables import find_column, listed
 
 ID_NAMES = ("doc_id", "document_id", "id")
@@ -17,6 +20,8 @@ SAMPLE = 500  # cells of a column
 FEWEST_WORDS = 5  # on average, in a column of texts
 PASSAGE_WORDS = 15  # more than a headline has
 RIVAL_SHARE = 0.4  # of the words of the wordiest column
+ERROR = re.compile(r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD)!|NAME\?|GETTING_DATA)|Err:5\d\d")
+HIDDEN = "hidden in the spreadsheet; show it to have it read"
 ACTIONS = {"", "set", "clear", "confirm", "rename", "merge", "drop", "split", "exclude", "add"}
 
 
@@ -44,16 +49,25 @@ def read_rows(tables: list[Table], choice: Choice, *, name: str, stem: str) -> R
     for table, rank in zip(tables, ranks, strict=True):
         sheet = f"sheet {table.sheet}" if len(tables) > 1 else ""
         reading.skipped += table.skipped
-        if rank < max(ranks):
+        if table.is_hidden:
+            reading.skipped.append((sheet, HIDDEN))
+        elif rank < max(ranks):
             reading.skipped.append((sheet, "another sheet holds the texts; head a column 'text' to add it"))
         else:
             prefix = f"{stem}-{table.sheet}" if ranks.count(rank) > 1 else stem
             reading.documents += _documents(table, choice, name=name, stem=prefix, sheet=sheet)
+            if hidden := [row for row in table.rows if row in table.hidden]:
+                reading.skipped.append((", ".join(filter(None, [sheet, ranges("row", hidden)])), HIDDEN))
     return reading
 
 
 def clean_id(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.strip())
+
+
+def _id(cell: str) -> str:
+    """A look-up that failed names nothing."""
+    return "" if ERROR.fullmatch(cell.strip()) else clean_id(cell)
 
 
 def _holds_corrections(table: Table, choice: Choice) -> bool:
@@ -70,34 +84,43 @@ def _holds_corrections(table: Table, choice: Choice) -> bool:
 
 def _rank(table: Table, choice: Choice) -> tuple[bool, ...]:
     named = bool(find_column(table, choice.text or "text"))
-    return bool(table.rows), named, named or bool(_prose(table)), named or len(table.columns) > 1
+    return (
+        not table.is_hidden,
+        bool(table.rows),
+        named,
+        named or bool(_prose(table)),
+        named or len(table.columns) > 1,
+    )
 
 
 def _documents(table: Table, choice: Choice, *, name: str, stem: str, sheet: str) -> list[Document]:
     text = _text_column(table, choice, name)
     doc_id = _column(table, choice.doc_id, ID_NAMES, "id_column", name)
     incident = _column(table, choice.incident, ("incident_id",), "incident_column", name)
-    others = {"incident_id": list(map(clean_id, table.columns[incident]))} if incident else {}
+    others = {"incident_id": list(map(_id, table.columns[incident]))} if incident else {}
     own = set(map(key, OWN_COLUMNS))
     for column, cells in table.columns.items():
         if column not in (text, doc_id, incident):
             clashes = key(column) in own or not column
             others[unused(f"input_{column}", {*table.columns, *others}) if clashes else column] = cells
     count = len(table.rows)
-    ids = table.columns[doc_id] if doc_id else [""] * count
+    ids = list(map(_id, table.columns[doc_id])) if doc_id else [""] * count
     documents = [
         Document(
-            clean_id(ids[at]) or stem,
-            table.columns[text][at],
+            ids[at] or stem,
+            "" if ERROR.fullmatch(table.columns[text][at]) else table.columns[text][at],
             ", ".join(filter(None, [sheet, f"{table.unit} {row}"])),
             {column: cells[at] for column, cells in others.items()},
             origins=[_origin(table, row, text)],
-            position="" if clean_id(ids[at]) else numbered(stem, at + 1, count),
+            position="" if ids[at] else numbered(stem, at + 1, count),
             given={column: cells[at] for column, cells in table.columns.items() if column != text},
         )
         for at, row in enumerate(table.rows)
     ]
-    return joined(table, documents, text=text, doc_id=doc_id, stem=stem) if choice.procedures else documents
+    documents = [each for each, row in zip(documents, table.rows, strict=True) if row not in table.hidden]
+    for document in () if table.is_verbatim else documents:
+        unwrap(document)
+    return joined(documents, doc_id=doc_id, stem=stem) if choice.procedures and documents else documents
 
 
 def _origin(table: Table, row: int, column: str) -> Place:
@@ -116,7 +139,13 @@ def _column(table: Table, given: str, usual: tuple[str, ...], parameter: str, na
 
 
 def _text_column(table: Table, choice: Choice, name: str) -> str:
-    if found := find_column(table, choice.text or "text"):
+    found = find_column(table, choice.text or "text")
+    shown = (
+        [column for column in _prose(table) if column not in table.hidden]
+        if found in table.hidden or not found
+        else []
+    )
+    if found and (choice.text or not shown):
         if choice.text or f"{found}_2" not in table.columns:
             return found
         candidates = [found, f"{found}_2"]  # the header has the name twice
@@ -124,7 +153,11 @@ def _text_column(table: Table, choice: Choice, name: str) -> str:
         raise Unreadable(f"no column {choice.text!r}; set text_column to one of {listed(table.columns)}")
     else:
         taken = {find_column(table, each) for each in choice.names}
-        candidates = [column for column in _prose(table) if column not in taken]
+        candidates = [column for column in shown or _prose(table) if column not in taken]
+        steps = [
+            column for column in table.columns if STEPS.fullmatch(key(column)) and column in _prose(table)
+        ]
+        candidates = steps if choice.procedures and len(candidates) != 1 and len(steps) == 1 else candidates
     if not candidates:
         raise Unreadable(f"no column of texts; set text_column to one of {listed(table.columns)}")
     if len(candidates) > 1:

@@ -10,10 +10,10 @@ from implicata.base.tables import from_text
 from implicata.text.readers import files
 from implicata.text.readers.delimited import read_delimited
 from implicata.text.readers.excel import read_sheets
-from implicata.text.readers.header import Table, key, known_names, to_table
+from implicata.text.readers.header import Sheet, Table, key, known_names, to_table
 from implicata.text.readers.plain import decode
 from implicata.text.readers.reading import Unreadable
-from implicata.text.readers.records import read_json
+from implicata.text.readers.records import read_json, read_parquet
 
 NAMES_SHOWN = 12
 
@@ -59,12 +59,14 @@ def read_tables(data: bytes, suffix: str, names: Collection[str]) -> list[Table]
     """The file's table, or one for each sheet that is not blank. `names` help to find the header."""
     if suffix in files.JSON:
         return [read_json(decode(data), names, lines=suffix != ".json")]
-    grids = read_sheets(data, suffix) if suffix in files.EXCEL else {"": read_delimited(decode(data), names)}
-    return [
-        to_table([list(map(from_text, row)) for row in grid], names, sheet)
-        for sheet, grid in grids.items()
-        if any(grid)
-    ]
+    if suffix == ".parquet":
+        return [read_parquet(data)]
+    sheets = (
+        read_sheets(data, suffix) if suffix in files.EXCEL else [Sheet(read_delimited(decode(data), names))]
+    )
+    for sheet in sheets:
+        sheet.grid = [list(map(from_text, row)) for row in sheet.grid]
+    return [to_table(sheet, names) for sheet in sheets if any(sheet.grid)]
 
 
 def find_column(table: Table, *names: str) -> str:
