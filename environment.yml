@@ -36,10 +36,10 @@ dependencies:
   - langdetect
   - lxml
   - lxml-html-clean
-  - mammoth
+  - mammoth>=1.6,<2
+  - pandoc>=3.9
   - pypdfium2
-  - python-calamine
-  - openpyxl
+  - python-calamine>=0.6
   - xlsxwriter
   - networkx
   - pydot
@@ -58,6 +58,7 @@ dependencies:
   - playwright-python
   - fpdf2
   - python-docx
+  - openpyxl
   - xlwt
   - psutil
   - python-build

@@ -29,6 +29,7 @@ NEAR, FAR = 4, 30  # words of markup that often, and at most, stand between two 
 WORD = re.compile(r"[^\W\d_]+")
 RTF_SYMBOL = re.compile(rb"\\f(\d+)(?:\\[a-z]+\d* ?|\{[^{}]*\})*Symbol[;{]")
 RTF_NUMBER = re.compile(rb"\{\\listtext(?:\s*\\[a-z]+-?\d*)*\s+(\d+(?:\.\d+)*)[.)]?\s*\\tab\s*\}")
+RTF_PICTURE = re.compile(rb"(?<=\s)(?:[0-9a-fA-F]{64,}+\s*+)++")
 RTF_FONT = re.compile(rb"\\\\|\\scaps\d?|\\f(\d+)")
 
 
@@ -44,6 +45,8 @@ def read_converted(data: bytes, suffix: str) -> Document:
             sheet = _style_sheets(data)
         elif name == "rtf":
             left_out = [HIDDEN] * bool(re.search(rb"\\v[\\ ]", data))
+            data = RTF_PICTURE.sub(b"", data)
+            limits.check(len(data), limits.MAX_CONVERTED_BYTES, "bytes without pictures")
             data, sheet = _rtf_as_shown(data), ".smallcaps { font-family: Symbol }"
         else:
             source = decode(data)

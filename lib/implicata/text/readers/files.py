@@ -75,7 +75,7 @@ def list_files(source: Path) -> Listing:
 
 
 def read_bytes(path: Path) -> bytes:
-    is_text = path.suffix.lower() in (*PLAIN, *MARKDOWN, *HTML)
+    is_text = path.suffix.lower() in (*PLAIN, *MARKDOWN, *HTML, ".rst", ".adoc", ".asciidoc")
     try:
         size = path.stat().st_size
         if not path.is_file():
