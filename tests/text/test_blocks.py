@@ -110,7 +110,8 @@ def test_the_cache_tells_one_text_with_other_blocks_apart(saved):
         "recipe,step,text\ntea,1,Boil it.\ntoast,1,Cut it.\ntea,2,Pour it.",
         "Procedure Name,text\ntea,Boil it.\n,Pour it.\ntoast,Cut it.",
         "id,Dish,Step No,text\n1,tea,2,Pour it.\n2,tea,1,Boil it.\n3,toast,1,Cut it.",
-        "doc_id,text\ntea,Boil it.\ntea,Pour it.\ntoast,Cut it.",
+        "doc_id,step,text\ntea,1.0,Boil it.\ntea,2.0,Pour it.\ntoast,1.0,Cut it.",
+        "who,drink,#,text\nAnn,tea,1,Boil it.\nAnn,Tea,2,Pour it.\nAnn,toast,1,Cut it.",
     ],
 )
 def test_rows_that_are_steps_are_joined(saved, table):
@@ -121,6 +122,17 @@ def test_rows_that_are_steps_are_joined(saved, table):
     assert corpus.blocks["cell"].str.fullmatch("[B-D][2-4]").all()
 
 
-def test_rows_with_ids_of_their_own_stay_documents(saved):
-    table = "doc_id,recipe,step,text\na,tea,1,Boil it.\nb,tea,2,Pour it."
-    assert saved("a.csv", table, procedures=True).documents["text"].tolist() == ["Boil it.", "Pour it."]
+@pytest.mark.parametrize(
+    "table",
+    [
+        "doc_id,recipe,step,text\na,tea,1,Boil it.\nb,tea,2,Pour it.",
+        "method,order,text\nhot,1,Boil it.\nhot,2,Pour it.",
+    ],
+)
+def test_rows_that_may_be_whole_texts_stay_documents(saved, table):
+    assert sorted(saved("a.csv", table, procedures=True).documents["text"]) == ["Boil it.", "Pour it."]
+
+
+def test_a_named_column_joins_rows(saved):
+    corpus = saved("a.csv", "drink,text\ntea,Boil it.\ntea,Pour it.", procedures=True, id_column="drink")
+    assert corpus.documents["text"].item() == "1. Boil it.\n2. Pour it."

@@ -174,7 +174,7 @@ class _Collection:
         text = document.text
         if not VISIBLE.search(text):
             raise Unreadable("empty: it has no text")
-        limits.check(len(text), limits.MAX_CHARACTERS, "characters")
+        limits.check_length(text)
         if not document.tokens:
             document.blocks = layout.blocks(text, document.blocks)
         limits.check_steps(text, document.blocks)

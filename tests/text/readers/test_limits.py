@@ -26,6 +26,9 @@ def packed(piece, megabytes):
     [
         ("a.docx", lambda: packed(b" ", 61), "60 MB unpacked"),
         ("a.docx", lambda: packed(b"<p/>", 20), "2,000,000 XML tags"),
+        ("a.odt", lambda: packed(b" ", 31), "30 MB unpacked"),
+        ("a.epub", lambda: packed(b"<p/>", 20), "2,000,000 XML tags"),
+        ("a.ods", lambda: packed(b"<p/>", 44), "10,000,000 XML tags"),
         ("a.xlsx", lambda: packed(b" ", 301), "300 MB unpacked"),
         (
             "a.pdf",
@@ -56,6 +59,12 @@ def test_a_long_document_is_skipped_and_the_rest_run(tmp_path):
         "too large: over the limit of 3,000,000 characters; split it",
         "too large: over the limit of 30 MB; split it",
     ]
+
+
+@pytest.mark.parametrize("name", ["a.rtf", "a.rst", "a.adoc", "a.eml"])
+def test_too_long_a_text_is_refused_before_it_is_converted(read, name):
+    with pytest.raises(InputError, match="3,000,000 characters"):
+        read(name, {"a.rtf": "{\\rtf1 ", "a.eml": "Subject: A\n\n"}.get(name, "") + "Stir. " * 600_000)
 
 
 def test_a_stray_cell_in_a_far_corner_costs_little(read):

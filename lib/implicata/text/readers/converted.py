@@ -30,6 +30,7 @@ WORD = re.compile(r"[^\W\d_]+")
 RTF_SYMBOL = re.compile(rb"\\f(\d+)(?:\\[a-z]+\d* ?|\{[^{}]*\})*Symbol[;{]")
 RTF_NUMBER = re.compile(rb"\{\\listtext(?:\s*\\[a-z]+-?\d*)*\s+(\d+(?:\.\d+)*)[.)]?\s*\\tab\s*\}")
 RTF_PICTURE = re.compile(rb"(?<=\s)(?:[0-9a-fA-F]{64,}+\s*+)++")
+TAG, RTF_CONTROL = re.compile(rb"<[^<>]*>"), re.compile(rb"\\[a-z']+-?\d* ?|[{}]")
 RTF_FONT = re.compile(rb"\\\\|\\scaps\d?|\\f(\d+)")
 
 
@@ -39,23 +40,25 @@ def read_converted(data: bytes, suffix: str) -> Document:
     with as_format(f"a {suffix} file"):
         if name in ("odt", "epub"):
             limits.check_archive(data, max_bytes=limits.MAX_CONVERTED_BYTES, max_tags=limits.MAX_TAGS)
+            _check_words(_parts(data, "content.xml", "html", ".htm"), TAG)
         if name == "odt":
             data, left_out = as_shown(data)
         elif name == "epub":
-            sheet = _style_sheets(data)
+            sheet = _parts(data, ".css").decode(errors="replace")
         elif name == "rtf":
             left_out = [HIDDEN] * bool(re.search(rb"\\v[\\ ]", data))
             data = RTF_PICTURE.sub(b"", data)
             limits.check(len(data), limits.MAX_CONVERTED_BYTES, "bytes without pictures")
+            _check_words(data, RTF_CONTROL)
             data, sheet = _rtf_as_shown(data), ".smallcaps { font-family: Symbol }"
         else:
             source = decode(data)
-            limits.check(len(source), limits.MAX_CHARACTERS, "characters")
+            limits.check_length(source)
             left_out = [
                 f"the file that it includes ({each[0].strip()}); give it too"
                 for each in INCLUDE.finditer(source)
             ]
-            data = INCLUDE.sub(lambda each: f"{each[1]}.." if each[2] else "", source).encode()
+            data = INCLUDE.sub(lambda each: f"{each[1]}.." if each[2] else "", _evened(source)).encode()
     markup, warnings = _pandoc(data, name)
     root = parse_html(markup, sheet)
     remove(root, root.find_class("footnote-ref") + root.find_class("footnote-back"))
@@ -79,14 +82,25 @@ def _pandoc(data: bytes, name: str) -> tuple[str, list[str]]:
     if done.returncode == OUT_OF_MEMORY:
         raise Unreadable("too large: not converted within the limit of memory; split it")
     if done.returncode:
-        raise Unreadable(f"damaged ({' '.join(errors.split())[:150]}); save it again")
+        cause = " ".join(re.sub(r"\[WARNING\].*", "", errors).split())
+        raise Unreadable(f"damaged ({cause[:150]}); mend it, or save it again")
     return done.stdout.decode(), WARNING.findall(errors)
 
 
-def _style_sheets(book: bytes) -> str:
-    with zipfile.ZipFile(BytesIO(book)) as archive:
-        sheets = [archive.read(name) for name in archive.namelist() if name.endswith(".css")]
-    return b"".join(sheets).decode(errors="replace")
+def _evened(source: str) -> str:
+    """Spaces that an editor does not show would change what the markup means."""
+    return "\n".join(line.rstrip() for line in source.replace("\u00a0", " ").split("\n"))
+
+
+def _parts(data: bytes, *endings: str) -> bytes:
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        return b"".join(archive.read(name) for name in archive.namelist() if name.endswith(endings))
+
+
+def _check_words(data: bytes, markup: re.Pattern[bytes]) -> None:
+    """Refuse too long a text before pandoc spends a minute on it."""
+    if len(data) > limits.MAX_CHARACTERS:
+        limits.check(len(b" ".join(markup.sub(b"", data).split())), limits.MAX_CHARACTERS, "characters")
 
 
 def _rtf_as_shown(rtf: bytes) -> bytes:

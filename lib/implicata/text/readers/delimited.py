@@ -29,7 +29,8 @@ def read_delimited(text: str, names: Collection[str]) -> Grid:
     grid = _rows(text, separator, spaced=spaced)
     if len(header) > 1 and any(_has_swallowed(cell, separator) for row in grid for cell in row):
         lines = _rows(text, separator, spaced=spaced, quotes=False)
-        grid = lines if all(len(row) in (0, len(header)) for row in lines[at:]) else grid
+        rows = [row for row in lines[at:] if filled(row) and row != ["```"]]
+        grid = lines if all(1 < len(row) <= len(header) for row in rows) else grid
     if at is not None:
         for number, row in enumerate(grid[at:], at + 1):
             if filled(row[len(header) :]):

@@ -67,7 +67,12 @@ def is_hidden(element: HtmlElement) -> bool:
 def menus(root: HtmlElement) -> list[HtmlElement]:
     """What is nearly all links, but for sentences, and for lists of parts amid the content."""
     found = [each for each in root.iter("nav", "ol", "ul", "div", "p", "table") if _is_links(each)]
-    content = {above for each in found if _is_content(each) for above in (each, *each.iterancestors())}
+    lead: HtmlElement | None = None
+    leads = {}  # the last paragraph or heading before each list
+    for each in root.iter("ol", "ul", "table", "p", *HEADINGS):
+        leads[each], lead = lead, lead if each.tag in ("ol", "ul", "table") else each
+    kept = (each for each in found if _is_content(each, leads.get(each)))
+    content = {above for each in kept for above in (each, *each.iterancestors())}
     return [each for each in found if each.tag != "ol" and (each.tag == "nav" or each not in content)]
 
 
@@ -76,19 +81,18 @@ def _is_links(element: HtmlElement) -> bool:
     return element.tag == "nav" or (len(links) > 1 and sum(map(size, links)) > LINK_SHARE * size(element))
 
 
-def _is_content(links: HtmlElement) -> bool:
+def _is_content(links: HtmlElement, before: HtmlElement | None) -> bool:
     if links.tag == "p":
         return bool(SENTENCE.fullmatch(links.text_content()))
     items = [item.text_content().strip() for item in links.xpath("li|tr|*/tr")]
     if links.tag in ("div", "nav") or not items or links.xpath(".//a[starts-with(@href, '#')]"):
         return False
-    before = links.xpath("preceding::*[self::p or self::h1 or self::h2 or self::h3 or self::h4][1]")
-    lead = before[0].text_content().strip() if before else ""
+    lead = "" if before is None else before.text_content().strip()
     is_prose = lead.endswith(".")
-    is_needed = NEEDED.search(lead) and not is_prose and before[0].tag != "h1"
+    is_needed = NEEDED.search(lead) and not is_prose and before is not None and before.tag != "h1"
     if is_needed or all(item.endswith(".") for item in items):
         return True
-    is_amid = is_prose and links.xpath("following-sibling::*[self::p or self::ol or self::ul or self::h2]")
+    is_amid = is_prose and links.xpath("following-sibling::*[self::p or self::ol or self::ul or self::h2][1]")
     is_led = links.tag != "table" and lead.endswith(":") and not ELSEWHERE.search(lead)
     return bool(is_amid or is_led) and all(len(item.split()) <= LONGEST_NAME for item in items)
 

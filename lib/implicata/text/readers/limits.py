@@ -15,7 +15,7 @@ MAX_STEPS = 75_000  # counted before parsing, as sentences and commas; such a ma
 MAX_TEXT_BYTES = 30 * MB  # a file of text or markup
 MAX_FILE_BYTES = 300 * MB  # any other file
 MAX_PAGES = 3_000
-MAX_MARKDOWN_LINES = 200_000
+MAX_LINES = 200_000
 MAX_ROWS = 1_000_000  # of one table
 MAX_CELLS = 20_000_000
 MAX_WORD_BYTES = 60 * MB  # unpacked, without pictures
@@ -45,6 +45,12 @@ def check(amount: int, limit: int, unit: str) -> None:
     if amount > limit:
         size = f"{limit // MB:,} MB" + unit.removeprefix("bytes") if "bytes" in unit else f"{limit:,} {unit}"
         raise Unreadable(f"too large: over the limit of {size}; split it")
+
+
+def check_length(text: str) -> None:
+    check(len(text), MAX_CHARACTERS, "characters")
+    if text.count("\n") > MAX_LINES:
+        check(sum(bool(line.strip()) for line in text.split("\n")), MAX_LINES, "lines")
 
 
 def check_steps(text: str, blocks: list[Block]) -> None:

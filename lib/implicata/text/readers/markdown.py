@@ -25,7 +25,7 @@ CHECKBOX = re.compile(r"(<li[^>]*>\s*(?:<p[^>]*>)?)\[[ xX]\] ")
 
 def read_markdown(source: str) -> Document:
     limits.check(len(source), 2 * limits.MAX_CHARACTERS, "characters of Markdown")
-    limits.check(source.count("\n"), limits.MAX_MARKDOWN_LINES, "lines")
+    limits.check(source.count("\n"), limits.MAX_LINES, "lines")
     markup = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     tokens = markup.parse(_with_breaks(FRONT_MATTER.sub(lambda top: "\n" * top[0].count("\n"), source)))
     line = 1

@@ -36,7 +36,8 @@ def arranged(lines: list[Line]) -> list[Passage]:
         for line in page:
             order = changes[line][1] if line in changes else [line] * (line not in moved)
             if order and isinstance(order[0], Passage):
-                passages, running = [*passages, *paragraphs(running, style), *order], []
+                passages += paragraphs(running, style) + order
+                running = []
             else:
                 running += order
     return passages + paragraphs(running, style)

@@ -120,7 +120,9 @@ def _documents(table: Table, choice: Choice, *, name: str, stem: str, sheet: str
     documents = [each for each, row in zip(documents, table.rows, strict=True) if row not in table.hidden]
     for document in () if table.is_verbatim else documents:
         unwrap(document)
-    return joined(documents, doc_id=doc_id, stem=stem) if choice.procedures and documents else documents
+    if choice.procedures and documents:
+        return joined(documents, doc_id=doc_id, is_chosen=bool(choice.doc_id), stem=stem)
+    return documents
 
 
 def _origin(table: Table, row: int, column: str) -> Place:
