@@ -98,6 +98,12 @@ def test_tokens_carry_their_block_and_code_gives_none(saved):
     assert tokens[columns].drop_duplicates().to_numpy().tolist() == prose[columns].to_numpy().tolist()
 
 
+def test_a_document_keeps_its_blocks_when_it_is_taken_alone(saved, tmp_path):
+    alone = saved("a.md", STEPS)
+    saved("b.txt", RUNBOOK)
+    pd.testing.assert_frame_equal(read_corpus(tmp_path).only(["a"]).blocks, alone.blocks)
+
+
 def test_the_cache_tells_one_text_with_other_blocks_apart(saved):
     for name, text, kind in [("a.txt", "Stir well", "paragraph"), ("a.md", "# Stir well", "heading")]:
         corpus = saved(name, text)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from implicata.text.tokens import COLUMNS, empty_tokens
 FRAME, FRAME_STEM = "the DataFrame", "row"
 VISIBLE = re.compile(r"[^\s\x00-\x1f\u00ad\u200b-\u200d\u2060\ufeff]")
 NAMED_IN_ERRORS = 3
+BY_DOCUMENT = ("documents", "blocks", "origins", "tokens")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,14 @@ class Corpus:
         pages = self.origins[["doc_id", "page", "start"]].dropna().astype({"page": "int64"})
         return pages.drop_duplicates(["doc_id", "page"], ignore_index=True)
 
+    def only(self, doc_ids: Collection[str]) -> "Corpus":
+        """These documents alone, with their blocks, and without gold labels."""
+        tables = {name: getattr(self, name) for name in BY_DOCUMENT}
+        kept = {
+            name: rows[rows["doc_id"].isin(doc_ids)].reset_index(drop=True) for name, rows in tables.items()
+        }
+        return replace(self, gold_files={}, given=self.given[self.given.index.isin(doc_ids)], **kept)
+
     def by_position(self) -> "Corpus":
         """The corpus with its rows named and ordered by position, as format 1 of corrections has it."""
         positions = {doc_id: position for position, doc_id in self.ids.positions.items()}
@@ -56,7 +66,7 @@ class Corpus:
             ids = table["doc_id"].map(positions).fillna(table["doc_id"]).astype("str")
             return table.assign(doc_id=ids).sort_values("doc_id", kind="stable", ignore_index=True)
 
-        tables = {name: renamed(getattr(self, name)) for name in ("documents", "blocks", "origins", "tokens")}
+        tables = {name: renamed(getattr(self, name)) for name in BY_DOCUMENT}
         return replace(self, given=self.given.rename(index=positions), **tables)
 
 
@@ -124,8 +134,8 @@ class _Collection:
         self.skipped += [(_where(file, place), reason) for place, reason in reading.skipped]
         name_by_content(reading.documents)
         for document in reading.documents:
-            where = _where(file, document.place)
-            self.skipped += [(where, f"read without {what}") for what in dict.fromkeys(document.left_out)]
+            part = _where(_where(file, document.place), "in part")
+            self.skipped += [(part, what) for what in dict.fromkeys(document.left_out)]
             try:
                 self._lay_out(document)
                 self.documents.append((file, document))

@@ -67,6 +67,14 @@ def test_a_conversion_that_takes_too_long_is_given_up(read, monkeypatch):
         read("a.rst", "Stir.\n\n" * 10_000)
 
 
+def test_rtf_as_word_and_wordpad_write_it(text_of):
+    rtf = r"""{\rtf1\ansi\ansicpg1250{\fonttbl{\f0\fnil Calibri;}{\f1\fnil\fcharset2 Symbol;}}
+{\colortbl ;\red0\green0\blue0;}\pard\f0 Go to \'a3\'f3d\'9f.\par
+\pard{\pntext\f0 3.\tab}Add 5 \f1 m\f0 l and 6
+ {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}l.\par}"""
+    assert text_of("a.rtf", rtf) == "Go to Łódź.\n\n3. Add 5 μl and 6 μl."
+
+
 def message(subtype, body):
     mail = EmailMessage()
     mail["Subject"], mail["From"], mail["Date"] = "Tea in Łódź", "ann@example.org", "4 May 2021 09:05 +0200"

@@ -89,4 +89,4 @@ def test_a_table_that_numbers_its_rows_itself(read, blocks_of):
 
 def test_what_is_left_out_is_named(read):
     corpus = read("a.docx", document('[Stir.]<w:r><w:commentReference w:id="1"/></w:r>'))
-    assert corpus.skipped["reason"].item().startswith("read without comments")
+    assert corpus.skipped["reason"].item().startswith("comments")

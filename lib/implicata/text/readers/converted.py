@@ -11,12 +11,11 @@ from itertools import pairwise
 import pypandoc
 
 from implicata.text.blocks import Place
-from implicata.text.readers import limits
+from implicata.text.readers import limits, open_document, rich_text
 from implicata.text.readers.files import CONVERTED
 from implicata.text.readers.html import parse_html, remove, to_document
-from implicata.text.readers.open_document import as_shown
 from implicata.text.readers.plain import decode
-from implicata.text.readers.reading import HIDDEN, Document, Unreadable, as_format
+from implicata.text.readers.reading import Document, Unreadable, as_format
 
 # In its sandbox, pandoc reads no other file and fetches nothing, whatever a document includes.
 OPTIONS = ["--sandbox", "--to=html", "--wrap=none", "--mathml", "--syntax-highlighting=none"]
@@ -27,11 +26,7 @@ INCLUDE = re.compile(r"^( *)(?:(\.\. (?:literal)?include::)|include::|:(?:file|u
 OUT_OF_MEMORY = 251
 NEAR, FAR = 4, 30  # words of markup that often, and at most, stand between two words of the text
 WORD = re.compile(r"[^\W\d_]+")
-RTF_SYMBOL = re.compile(rb"\\f(\d+)(?:\\[a-z]+\d* ?|\{[^{}]*\})*Symbol[;{]")
-RTF_NUMBER = re.compile(rb"\{\\listtext(?:\s*\\[a-z]+-?\d*)*\s+(\d+(?:\.\d+)*)[.)]?\s*\\tab\s*\}")
-RTF_PICTURE = re.compile(rb"(?<=\s)(?:[0-9a-fA-F]{64,}+\s*+)++")
 TAG, RTF_CONTROL = re.compile(rb"<[^<>]*>"), re.compile(rb"\\[a-z']+-?\d* ?|[{}]")
-RTF_FONT = re.compile(rb"\\\\|\\scaps\d?|\\f(\d+)")
 
 
 def read_converted(data: bytes, suffix: str) -> Document:
@@ -42,15 +37,12 @@ def read_converted(data: bytes, suffix: str) -> Document:
             limits.check_archive(data, max_bytes=limits.MAX_CONVERTED_BYTES, max_tags=limits.MAX_TAGS)
             _check_words(_parts(data, "content.xml", "html", ".htm"), TAG)
         if name == "odt":
-            data, left_out = as_shown(data)
+            data, left_out = open_document.as_shown(data)
         elif name == "epub":
             sheet = _parts(data, ".css").decode(errors="replace")
         elif name == "rtf":
-            left_out = [HIDDEN] * bool(re.search(rb"\\v[\\ ]", data))
-            data = RTF_PICTURE.sub(b"", data)
-            limits.check(len(data), limits.MAX_CONVERTED_BYTES, "bytes without pictures")
+            (data, left_out), sheet = rich_text.as_shown(data), rich_text.STYLES
             _check_words(data, RTF_CONTROL)
-            data, sheet = _rtf_as_shown(data), ".smallcaps { font-family: Symbol }"
         else:
             source = decode(data)
             limits.check_length(source)
@@ -101,22 +93,6 @@ def _check_words(data: bytes, markup: re.Pattern[bytes]) -> None:
     """Refuse too long a text before pandoc spends a minute on it."""
     if len(data) > limits.MAX_CHARACTERS:
         limits.check(len(b" ".join(markup.sub(b"", data).split())), limits.MAX_CHARACTERS, "characters")
-
-
-def _rtf_as_shown(rtf: bytes) -> bytes:
-    """pandoc passes on no font, and would read "5 μl" as "5 ml". It does pass on small capitals."""
-    if not rtf.lstrip().startswith(b"{\\rtf"):
-        raise ValueError
-    symbols, fonts = RTF_SYMBOL.findall(rtf), re.search(rb"\\fonttbl.*?\}\s*\}(?!\s*[;\w{])", rtf, re.DOTALL)
-
-    def marked(word: re.Match[bytes]) -> bytes:
-        if word[1]:
-            return word[0] + (b"\\scaps" if word[1] in symbols else b"\\scaps0")
-        return word[0] if word[0] == b"\\\\" else b"\\scaps0"
-
-    body = fonts.end() if fonts else 0
-    # It also counts from 1 again after each paragraph within a list, so the numbers are typed out.
-    return rtf[:body] + RTF_FONT.sub(marked, RTF_NUMBER.sub(rb"{\1. }", rtf[body:]))
 
 
 def _source_lines(text: str, source: str) -> list[Place]:

@@ -54,14 +54,12 @@ def set_out(passages: Sequence[Passage], *, left_out: Sequence[str] = ()) -> Doc
 
 def _find_code(passages: Sequence[Passage]) -> None:
     monospaced = [passage for passage in passages if passage.monospaced and passage.kind == PARAGRAPH]
-    is_typewritten = sum(len(each.text) for each in monospaced) > TYPEWRITTEN * sum(
-        len(each.text) for each in passages
-    )
+    sizes = [sum(len(passage.text) for passage in each) for each in (monospaced, passages)]
+    is_typewritten = sizes[0] > TYPEWRITTEN * sizes[1]
     for passage in monospaced:
         lines = list(filter(None, passage.text.split("\n")))
-        is_prose = 2 * sum(
-            bool(SENTENCE.search(line[:200]) or opens_with_marker(line)) for line in lines
-        ) > len(lines)
+        worded = [line for line in lines if SENTENCE.search(line[:200]) or opens_with_marker(line)]
+        is_prose = 2 * len(worded) > len(lines)
         if not is_prose and (not is_typewritten or SYNTAX.search(passage.text)):
             passage.kind = CODE
 

@@ -75,8 +75,9 @@ def page_lines(page: pdfium.PdfPage, text: pdfium.PdfTextPage, number: int) -> l
         is_monospaced = all(MONOSPACED.search(_font(text, word.at)) for word in (run[0], last))
         return Line(shown, number, start, end, y, size, round(last.top - last.bottom), is_monospaced, pieces)
 
-    rows = [(row, _pieces(row, text)) for row in _rows(words)]
-    return [line(row, tuple(map(line, pieces)) if pieces[1:] else ()) for row, pieces in rows]
+    rows = [(row, _pieces(row, text)) for row in _rows(words)] if words else []
+    lines = [line(row, tuple(map(line, pieces)) if pieces[1:] else ()) for row, pieces in rows]
+    return [each for each in lines if each.text]
 
 
 def _words(text: pdfium.PdfTextPage, upright: Callable[..., tuple[float, ...]]) -> Iterator[Word]:
@@ -114,9 +115,9 @@ def _font(text: pdfium.PdfTextPage, at: int) -> str:
 
 def _rows(words: list[Word]) -> Iterator[list[Word]]:
     """PDFium ends a line after a raised character, and does not always between the rows of a table."""
-    row, level = words[:1], words[0] if words else None
-    for before, word in pairwise(words):
-        assert level is not None
+    row, level = words[:1], words[0]  # the last word that is neither raised nor lowered
+    for word in words[1:]:
+        before = row[-1]
         height, own = level.top - level.bottom, word.top - word.bottom
         rise, gap = word.baseline - level.baseline, word.left - before.right
         is_beside = abs(rise) < ROW * max(height, own) and -height < gap < ROW * max(height, own)
@@ -124,23 +125,17 @@ def _rows(words: list[Word]) -> Iterator[list[Word]]:
             shifted = (UP if rise > 0 else DOWN) + word.text + LEVEL
             row.append(word._replace(space=" " * (gap > 2 * SHIFT * height), text=shifted))
             continue
-        if (
-            is_beside and len(row) == 1 and -rise > SHIFT * own and height < SMALLER * own
-        ):  # a footnote's number
-            before = row[0] = before._replace(text=UP + before.text + LEVEL)
-        before = row[-1]
+        if is_beside and len(row) == 1 and -rise > SHIFT * own and height < SMALLER * own:
+            before = row[0] = before._replace(text=UP + before.text + LEVEL)  # a footnote's number
+        is_below = word.space and abs(rise) > ROW * max(height, own)
         if is_beside and LEVEL in before.text:
             word = word._replace(space=" " * (" " in word.space or gap > 2 * SHIFT * own))
-        elif (
-            "\n" in word.space
-            or before.text[-1] in "\x02\ufffe"
-            or (word.space and abs(rise) > ROW * max(height, own))
-        ):
+        elif is_below or "\n" in word.space or before.text[-1] in "\x02\ufffe":
             yield row
             row = []
         row.append(word)
         level = word
-    yield from [row] * bool(row)
+    yield row
 
 
 def _pieces(row: list[Word], text: pdfium.PdfTextPage) -> list[list[Word]]:

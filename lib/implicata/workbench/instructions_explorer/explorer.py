@@ -62,8 +62,7 @@ class InstructionsExplorer(widgets.VBox):
         self._origin, self.doc_id, self.analysis = origin, doc_id, origin
         # A text is analysed by itself, unless its parse came with it and cannot be made again.
         if not origin.corpus.tokens["doc_id"].eq(doc_id).any():
-            alone = origin.documents.loc[origin.documents["doc_id"] == doc_id, ["doc_id", "text"]]
-            self.analysis = origin.replace(source=alone, any_language=True, **OWN_COLUMNS)
+            self.analysis = origin.replace(source=origin.corpus.only([doc_id]), **OWN_COLUMNS)
         with self.review.status.working():
             self.store.read()
         self._follow()
