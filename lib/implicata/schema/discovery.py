@@ -31,6 +31,7 @@ from implicata.schema.values.lexicon import TEXT
 from implicata.schema.values.mentions import find_mentions
 from implicata.schema.values.pairing import pair_values
 from implicata.schema.values.people import learn_person_nouns
+from implicata.schema.values.published import InputDates, input_dates
 from implicata.schema.values.syntax import Syntax
 from implicata.text.analysis import TextAnalysis
 
@@ -85,11 +86,21 @@ class Discovery(TextAnalysis[SchemaParameters]):
         return self.replace(corrections="") if self.parameters.corrections else self
 
     @stage
+    def input_dates(self) -> InputDates:
+        """The input's columns of dates, and each report's date of publication."""
+        return input_dates(self.documents, self.parameters.date_column)
+
+    @stage
     def found_incidents(self) -> pd.DataFrame:
         """The incidents before any correction."""
         given = self.parameters
         return group_reports(
-            self.documents, self.tokens, self._entities, method=given.grouping, pattern=given.incident_pattern
+            self.documents,
+            self.tokens,
+            self._entities,
+            self.input_dates,
+            method=given.grouping,
+            pattern=given.incident_pattern,
         )
 
     @stage
@@ -121,7 +132,7 @@ class Discovery(TextAnalysis[SchemaParameters]):
     @stage
     def mentions(self) -> pd.DataFrame:
         """Every number, date, code, name and thing, typed and normalised."""
-        return find_mentions(self.documents, self.syntax, date_column=self.parameters.date_column)
+        return find_mentions(self.documents, self.syntax, published=self.input_dates.published)
 
     @stage
     def _entities(self) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 from implicata.base.words import counted
 from implicata.schema.contexts.extended import FIRST, path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
+from implicata.schema.incidents.differences import Differences
 from implicata.schema.values.lexicon import TEXT
 from implicata.schema.values.syntax import Syntax
 
@@ -35,6 +36,23 @@ def describe_grouping(incidents: pd.DataFrame) -> str:
         text += f" With no id or match to group by, and so left alone: {counted(ways['none'], 'report')}."
     if (stories := incidents["story"].nunique()) < len(incidents):
         text += f" Copies of one story count once, which leaves {counted(stories, 'story', 'stories')}."
+    return text
+
+
+def describe_input(analysis: "SchemaAnalysis") -> str:
+    """Which of the input's columns and folders were used for dates and for grouping."""
+    documents, dates, incidents = analysis.documents, analysis.input_dates, analysis.found_incidents
+    text = "No column of publication dates was found, so a weekday stays a weekday; -p date_column names one."
+    if dates.publication:
+        named, dated = " and ".join(map(repr, dates.publication)), int((dates.published > 0).sum())
+        text = f"Publication dates are from the column {named}, which dates {counted(dated, 'report')}."
+    compared = (incidents["grouped_by"] == "similarity").to_numpy()
+    if compared.any() and (columns := Differences(documents, analysis.mentions, dates).columns):
+        text += f" Similar reports were told apart by {', '.join(map(repr, columns))}."
+    folders = set(documents["folder"][compared]) - {""}
+    if analysis.parameters.grouping == "auto" and folders and documents["folder"].nunique() > 1:
+        text += f" Not taken for incidents: {counted(len(folders), 'subfolder')}, such as {min(folders)!r}."
+        text += " -p grouping folder takes every subfolder for one."
     return text
 
 

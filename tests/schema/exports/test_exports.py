@@ -105,8 +105,8 @@ def test_a_version_1_database_still_opens_and_a_newer_one_is_refused(fires, tmp_
     write_sqlite(fires.database, tmp_path / "new.sqlite")
     new = read_sqlite(tmp_path / "new.sqlite")
     assert all(set(old[name]) <= set(new[name]) for name in old), "users' queries rely on these columns"
-    query(path, "PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format version 2"):
+    query(path, "PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="format version 3"):
         read_sqlite(path)
     with pytest.raises(InputError, match="Cannot read"):
         read_sqlite(VERSION_1)

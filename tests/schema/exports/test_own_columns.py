@@ -95,3 +95,12 @@ def test_an_edit_in_one_is_named_and_the_others_apply(owned, tmp_path, lost, typ
     assert analysis.records.equals(owned.records.replace({"injured": {"12": "77"}}))
     reasons = [row.reason for row in analysis.corrections if row.reason]
     assert ["is a column of your input" in reason for reason in reasons] == [True] * len(typed)
+
+
+@pytest.mark.parametrize("letter", ["x", "\U0001f525"])
+def test_a_cell_that_is_too_long_for_excel_says_that_it_is_cut(fires, tmp_path, letter):
+    analysis = fires.replace(source=fires.source.assign(raw=letter * 40_000))
+    assert write_workbook(analysis.database, tmp_path / "r.xlsx") == ["raw"]
+    cell = list(openpyxl.load_workbook(tmp_path / "r.xlsx")["records"].values)[1][-1]
+    assert len(cell.encode("utf-16-le")) <= 2 * 32_767 and "[cut here" in cell
+    assert not analysis.replace(corrections=tmp_path / "r.xlsx").corrections

@@ -13,6 +13,7 @@ from implicata.schema.incidents.assignment import group_reports, matched_labels
 from implicata.schema.incidents.grouping import WEIGHTS
 from implicata.schema.incidents.terms import read_terms
 from implicata.schema.scoring import score_grouping
+from implicata.schema.values.published import input_dates
 from implicata.text.tokens import empty_tokens
 
 STORY = (
@@ -24,7 +25,10 @@ STORY = (
 
 def grouped(method="auto", pattern="", **columns):
     documents = pd.DataFrame({"doc_id": ["p", "q", "r", "s"], "text": "No. 5", **columns})
-    return group_reports(documents, empty_tokens(), pd.DataFrame(), method=method, pattern=pattern)
+    mentions = pd.DataFrame(columns=["doc_id", "type", "value", "shape"], dtype="str")
+    return group_reports(
+        documents, empty_tokens(), mentions, input_dates(documents), method=method, pattern=pattern
+    )
 
 
 def found(texts, **columns):

@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from implicata.schema.values.dates import date_at, publication_dates, read_date, time_at, writes_day_first
+from implicata.schema.values.dates import date_at, read_date, writes_day_first
+from implicata.schema.values.times import time_at
 
 TUESDAY = date(2021, 1, 5)
 
@@ -54,11 +55,6 @@ def test_the_corpus_tells_the_order_of_day_and_month():
     assert date_at("03/04/2019", 0, day_first=True).value == "2019-04-03"
 
 
-def test_publication_dates_as_tables_hold_them():
-    cells = ["2021-01-05T08:00:00Z", "Tue, 05 Jan 2021 08:00:00 GMT", "January 5, 2021", "", None, "Friday"]
-    assert publication_dates(cells) == [TUESDAY] * 3 + [None] * 3
-
-
 @pytest.mark.parametrize(
     ("text", "value"),
     [
@@ -84,8 +80,6 @@ def test_a_duration_and_a_height_are_no_times():
     [
         ("in January, prices rose", "January"),
         ("on 3 May 1452 in Vinci", "1452-05-03"),
-        ("on June 4, 1500 people left", "June 4"),
-        ("on 4 Jun 12 people left", "June 4"),
         ("in May Voss's house", None),
     ],
 )

@@ -8,6 +8,7 @@ from implicata.schema.contexts.extended import FIRST, path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
 from implicata.schema.values.mentions import find_mentions
 from implicata.schema.values.pairing import pair_values
+from implicata.schema.values.published import input_dates
 from implicata.schema.values.syntax import Syntax
 
 PAIR = (
@@ -27,7 +28,7 @@ def read(frozen):
         tokens = frozen(*sentences)
         documents = pd.DataFrame([{"doc_id": "doc", "text": " ".join(tokens["form"]), **columns}])
         syntax = Syntax(tokens)
-        mentions = find_mentions(documents, syntax, date_column=date_column)
+        mentions = find_mentions(documents, syntax, published=input_dates(documents, date_column).published)
         incidents = pd.DataFrame([{"doc_id": "doc", "incident_id": "one", "story": "doc"}])
         return syntax, pair_values(mentions if things else mentions[mentions["type"] != "text"], incidents)
 

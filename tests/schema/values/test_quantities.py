@@ -1,9 +1,12 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from implicata.schema.values.dates import date_at, time_at
-from implicata.schema.values.quantities import code_at, quantity_at, read_number
+from implicata.schema.values.codes import code_at
+from implicata.schema.values.dates import date_at
+from implicata.schema.values.figures import read_number
+from implicata.schema.values.quantities import quantity_at
+from implicata.schema.values.times import time_at
 
 
 @pytest.mark.parametrize(
@@ -59,8 +62,17 @@ def test_words_with_digits_are_no_codes(text):
     assert code_at(text, 0) is None
 
 
-@given(st.text("0123456789,.-$:/ amdozenhundr²٣", min_size=1, max_size=30))
-def test_any_text_gives_a_reading_or_none(text):
+PIECES = (
+    "0|00|1|5|12|31|59|200|1999|2020|½|²|٣|İ|,|.|-|–|$|:|/|'|%|\n| | | |a|an|and|to|or|of|between|from|"
+    "minus|point|half|third|quarter|one|twenty|hundred|million|m|x|e|10^|km|feet|per|am|past|noon|May|Feb|"
+    "first|days ago|the"
+).split("|")
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=9), st.sampled_from(["", " "]))
+def test_any_text_gives_a_reading_or_none(pieces, gap):
+    text = gap.join(pieces)
     for read in (quantity_at, code_at, date_at, time_at):
         reading = read(text, 0)
-        assert reading is None or 0 < reading.end <= len(text)
+        assert reading is None or (0 <= reading.start < reading.end <= len(text) and reading.value)

@@ -164,6 +164,9 @@ def _mark_firsts(syntax: Syntax, mentions: list[Mention], found: list[dict[str, 
 def _of_count(walk: Paths, mention: Mention, *, part: bool) -> Iterator[Path]:
     syntax, head = walk.syntax, mention.head
     noun = syntax.head[head] if syntax.deprel[head] in MODIFIERS else head
+    # Parsers may hang all of "between 20 and 30" on the verb, and leave "people" alone.
+    if syntax.lower[mention.first] == "between" and syntax.xpos[mention.last + 1] == "NNS":
+        noun = mention.last + 1
     counted = walk.noun(noun) if syntax.upos[noun] in ("NOUN", "PROPN", "ADJ") else OTHER_VALUE
     counted, denied = "people" if mention.shape == SUM else counted, mention.number == 0
     if denied and counted == "people" and syntax.lemma[noun] not in PERSON_NOUNS:

@@ -53,6 +53,8 @@ class Paths:
         """Every path from the nominal at `row`, which `phrase` stands for."""
         syntax = self.syntax
         relation, head = syntax.deprel[row], syntax.head[row]
+        if relation == "obl" and self.preposition(row) == "between" and self.types[syntax.child(row, "case")]:
+            relation = "obj"  # the word opens a range, and is no preposition
         if depth == 0 or relation in SUBJECTS or not words:
             yield from self._clauses(row, phrase, words)
         if head < 0 or depth >= LONGEST_PATH:

@@ -14,7 +14,7 @@ from implicata.schema.editing.corrections import UNREAD, Correction
 from implicata.schema.editing.own_columns import not_ours
 
 UNIT = "_unit"
-NUMBER = re.compile(r"-?[0-9.]+(?:e[-+][0-9]+)?")
+FIGURE = re.compile(r"-?[0-9.]+(?:e[-+][0-9]+)?(?:(?: to | or | ?[-\u2013] ?)-?[0-9.]+)?")  # or a range
 BLANK_TITLE = re.compile(r"column_\d+")  # as the reader calls it
 SAME = 0.5  # the likeness from which a column is the one that was written
 SAME_TITLE, SAME_PLACE = 0.5, 0.25  # what these add to the share of cells that two columns have in common
@@ -81,7 +81,7 @@ def _units(records: pd.DataFrame, attributes: Collection[str]) -> dict[str, str]
 
 
 def _value(row: Cells, name: str, units: dict[str, str]) -> str:
-    unit = row.get(units.get(name, ""), "") if NUMBER.fullmatch(row[name]) else ""
+    unit = row.get(units.get(name, ""), "") if FIGURE.fullmatch(row[name]) else ""
     return f"{row[name]} {unit}".strip()
 
 

@@ -12,6 +12,7 @@ from implicata.schema.editing.overtyping import UNIT, overtyped, with_units
 from implicata.schema.editing.own_columns import DIVIDER, without_own
 from implicata.schema.editing.pins import pin_for
 from implicata.schema.editing.review_answers import REVIEW, answers, cells_as_written, witnessed
+from implicata.schema.values.quantities import QUANTITY
 from implicata.text.readers import read_sheets_of, read_table
 from implicata.text.readers.excel import uncomputed_formulas
 from implicata.text.readers.header import key
@@ -165,7 +166,8 @@ class _Workbook:
 def _units_apart(records: pd.DataFrame, headers: set[str]) -> Iterator[tuple[str, pd.Series]]:
     for name, column in records.items():
         if f"{name}{UNIT}" in headers.difference(records):
-            parts = column.str.partition(" ")
-            yield from ((str(name), parts[0]), (f"{name}{UNIT}", parts[2]))
+            parts = column.str.extract(QUANTITY)
+            yield str(name), parts["figure"].fillna(column)
+            yield f"{name}{UNIT}", parts["unit"].fillna("")
         else:
             yield str(name), column

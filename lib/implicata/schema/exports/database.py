@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from implicata.schema.attributes import NUMERIC, Schema
+from implicata.schema.values.quantities import QUANTITY
 from implicata.text.corpus import Corpus, page_numbers
 
 VALUE = ["incident_id", "attribute", "value"]
@@ -14,7 +15,6 @@ CELL_COLUMNS = ["incident_id", "attribute", "rank", "value", "confidence", *PLAC
 # An input column of such a name gets a prefix, in every file alike.
 TAKEN = {*CELL_COLUMNS, *SETTING, "story", "grouped_by", "context", "weight", "item"}
 TAKEN |= {"action", "correction", "applied", "other_values"}
-QUANTITY = r"^(-?[0-9]+(?:\.[0-9]+)?)(?: (\D\S*(?: \S+)?))?$"
 AROUND = 300  # characters kept on each side of a value, in case a parser took a whole page for a sentence
 
 
@@ -51,17 +51,33 @@ class Database(NamedTuple):
         names = [name for name in self.attributes["attribute"] if name in wide]
         return wide[names].rename_axis(columns=None).reset_index()
 
-    def typed(self, table: pd.DataFrame) -> pd.DataFrame:
-        """`records` or `items` with numbers as numbers. Units move to a column of their own."""
+    def typed(self, table: pd.DataFrame, *, mixed: bool = True) -> pd.DataFrame:
+        """`records` or `items` with numbers as numbers. Units move to a column of their own.
+
+        If a column may be `mixed`, as a spreadsheet's may, ranges and words stand among its numbers.
+        Otherwise they too get columns of their own, since SQL takes any text for larger than any number.
+        """
         kinds = dict(zip(self.attributes["attribute"], self.attributes["type"], strict=True))
         columns, taken = {}, {name.casefold() for name in table}
         for name in table:
             columns[name] = table[name]
-            if kinds.get(name) in NUMERIC:
-                parts = table[name].astype("str").str.extract(QUANTITY)
-                columns[name] = _numbers(parts[0].astype("float64"), table[name])
-                if parts[1].notna().any():
-                    columns[_unused(f"{name}_unit", taken)] = parts[1]
+            if kinds.get(name) not in NUMERIC:
+                continue
+            parts = table[name].astype("str").str.extract(QUANTITY)
+            is_number = parts["low"].notna() & parts["high"].isna()
+            columns[name] = _numbers(parts["low"].where(is_number))
+            others, words = {"unit": parts["unit"]}, parts["figure"].fillna(table[name]).mask(is_number)
+            if mixed and words.notna().any():
+                columns[name] = columns[name].astype("object").mask(words.notna(), words)
+            elif words.notna().any():
+                others |= {
+                    "low": _numbers(parts["low"]),
+                    "high": _numbers(parts["high"].fillna(parts["low"])),
+                }
+                others["text"] = table[name].mask(is_number)
+            for part, column in others.items():
+                if part != "unit" or column.notna().any():
+                    columns[_unused(f"{name}_{part}", taken)] = column
         return pd.DataFrame(columns)
 
 
@@ -150,9 +166,7 @@ def _unused(name: str, taken: set[str]) -> str:
     return name
 
 
-def _numbers(numbers: pd.Series, written: pd.Series) -> pd.Series:
+def _numbers(written: pd.Series) -> pd.Series:
+    numbers = written.astype("float64")
     known = numbers.dropna()
-    if ((known % 1 == 0) & (known.abs() < 2**53)).all():
-        numbers = numbers.astype("Int64")
-    words = numbers.isna() & written.notna()  # a figure too large or small to be written in full
-    return numbers.astype("object").mask(words, written) if words.any() else numbers
+    return numbers.astype("Int64") if ((known % 1 == 0) & (known.abs() < 2**53)).all() else numbers

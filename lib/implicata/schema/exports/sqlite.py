@@ -11,7 +11,7 @@ from implicata.base.errors import InputError
 from implicata.base.files import replacing
 from implicata.schema.exports.database import Database
 
-FORMAT_VERSION = 1  # kept in the file's `PRAGMA user_version`
+FORMAT_VERSION = 2  # kept in the file's `PRAGMA user_version`
 ROWS_AT_ONCE = 10_000  # as Python objects, rows take several times their size in a table
 INCIDENT = "FOREIGN KEY (incident_id) REFERENCES records (incident_id)"
 ATTRIBUTE = "FOREIGN KEY (attribute) REFERENCES attributes (attribute)"
@@ -31,21 +31,20 @@ KEYS = {
         REPORT,
     ],
 }
-# By the kind of a column's dtype. A column of numbers in which a correction put words is NUMERIC.
-SQL_TYPES = {"i": "INTEGER", "b": "INTEGER", "f": "REAL"}
+SQL_TYPES = {"i": "INTEGER", "b": "INTEGER", "f": "REAL"}  # by the kind of a column's dtype
 
 
 def write_sqlite(database: Database, path: Path | str) -> None:
     tables = {
         # Apart, or `doc_id` would be ambiguous in a query that joins the records to their evidence.
-        "records": database.typed(database.records.drop(columns=database.own_columns)),
+        "records": database.typed(database.records.drop(columns=database.own_columns), mixed=False),
         "own_columns": database.records[["incident_id", *database.own_columns]],
         "attributes": database.attributes,
         "contexts": database.contexts,
         "reports": database.with_sources(database.reports),
         "cells": _without_blank_reports(database.cells),
         "evidence": database.with_sources(database.evidence),
-        "items": database.typed(database.items),
+        "items": database.typed(database.items, mixed=False),
         "item_values": _without_blank_reports(database.together),
     }
     with replacing(path) as draft:
@@ -92,20 +91,15 @@ def _without_blank_reports(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _create(connection: sqlite3.Connection, name: str, table: pd.DataFrame) -> None:
-    columns = [f"{_quoted(str(title))} {_sql_type(column)}" for title, column in table.items()]
+    columns = [
+        f"{_quoted(str(title))} {SQL_TYPES.get(kind.kind, 'TEXT')}" for title, kind in table.dtypes.items()
+    ]
     connection.execute(f"CREATE TABLE {name} (\n  " + ",\n  ".join(columns + KEYS[name]) + "\n)")
     insert = f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})"
     for first in range(0, len(table), ROWS_AT_ONCE):
         rows = table.iloc[first : first + ROWS_AT_ONCE]
         cells = [column.to_numpy(dtype=object, na_value=None).tolist() for _, column in rows.items()]
         connection.executemany(insert, zip(*cells, strict=True))
-
-
-def _sql_type(column: pd.Series) -> str:
-    is_mixed = column.dtype == object and any(
-        isinstance(cell, int | float) and cell == cell for cell in column
-    )
-    return "NUMERIC" if is_mixed else SQL_TYPES.get(column.dtype.kind, "TEXT")
 
 
 def _quoted(name: str) -> str:

@@ -13,10 +13,12 @@ from implicata.schema.attributes import NUMERIC
 from implicata.schema.editing.corrections import stored_table
 from implicata.schema.editing.own_columns import DIVIDER, own_marks
 from implicata.schema.editing.review_answers import ANSWERS, REVIEW, WRITTEN
+from implicata.schema.editing.typed_values import LONGEST
 from implicata.schema.editing.workbook_edits import TWINS
 from implicata.schema.exports.database import Database
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
+CUT = " … [cut here, since a cell holds no more; records.sqlite has the whole text]"
 EVEN = 0.4  # the chance of a value at which a review teaches most
 WIDEST, SENTENCE_WIDTH = 36, 90
 FIRST_EXCEL_YEAR = 1901  # Excel has no dates before 1900, and miscounts that year
@@ -55,8 +57,13 @@ def review_table(database: Database, reviewed: pd.DataFrame | None = None) -> pd
     return table if table["page"].notna().any() else table.drop(columns="page")
 
 
-def write_workbook(database: Database, path: Path | str, *, corrections: pd.DataFrame | None = None) -> None:
-    """The `corrections` that were applied are listed too, so that a second review adds to the first."""
+def write_workbook(
+    database: Database, path: Path | str, *, corrections: pd.DataFrame | None = None
+) -> list[str]:
+    """Write it, and give the names of the columns with cells that are too long for Excel, and so are cut.
+
+    The `corrections` that were applied are listed too, so that a second review adds to the first.
+    """
     now = {"incident_now": "incident_id", "attribute_now": "attribute"}
     reviewed = None if corrections is None else corrections[list(now)].rename(columns=now)
     own, pins = (
@@ -82,17 +89,18 @@ def write_workbook(database: Database, path: Path | str, *, corrections: pd.Data
         "review": {"sentence": {"text_wrap": True}}
         | {name: TEXT | {"bg_color": "#FFF8E6"} for name in ANSWERS},
     }
-    content = io.BytesIO()
+    content, cut = io.BytesIO(), set[str]()
     with Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that equal runs give equal files
         for name, table in sheets.items():
-            _write_sheet(book, name, table.head(MOST_ROWS), looks.get(name, {}))
+            cut |= _write_sheet(book, name, table.head(MOST_ROWS), looks.get(name, {}))
     with replacing(path) as draft:
         draft.write_bytes(content.getvalue())
+    return sorted(cut)
 
 
-def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any]) -> None:
-    sheet = book.add_worksheet(name)
+def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any]) -> set[str]:
+    sheet, cut = book.add_worksheet(name), set()
     header = book.add_format({"bold": True, "bg_color": "#E5E7EB", "bottom": 1})
     for at, (title, column) in enumerate(table.items()):
         cells = column.to_numpy(dtype=object, na_value=None).tolist()
@@ -108,6 +116,12 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any
         _write_text(sheet, 0, at, str(title), header)
         for row, cell in enumerate(cells, start=1):
             if isinstance(cell, str):
+                if (
+                    len(cell) > LONGEST // 2
+                    and len(units := cell.encode("utf-16-le", "replace")) > 2 * LONGEST
+                ):
+                    cell = units[: 2 * (LONGEST - len(CUT))].decode("utf-16-le", "ignore") + CUT
+                    cut.add(str(title))
                 _write_text(sheet, row, at, cell)
             elif cell is not None:
                 sheet.write(row, at, cell)
@@ -122,6 +136,7 @@ def _write_sheet(book: Any, name: str, table: pd.DataFrame, looks: dict[str, Any
         sheet.data_validation(1, ours, len(table), len(REVIEW) - 1, refusal)
     if name in TWINS.values():
         sheet.hide()
+    return cut
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> None:

@@ -41,7 +41,7 @@ def _discount_outdated(figures: list[Candidate]) -> None:
     if revision:
         revision.support = max(figure.support for figure in figures)
     for figure in figures:
-        exceeded = not figure.exact and figure.number < largest
+        exceeded = not figure.exact and largest > 0 and not figure.number >= largest  # words have no number
         if figure is not revision and (revision or exceeded or 0 < figure.latest < latest):
             figure.support *= SUPERSEDED
 

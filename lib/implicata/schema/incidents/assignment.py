@@ -3,11 +3,15 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
+from implicata.schema.incidents.differences import Differences
+from implicata.schema.incidents.folders import incident_folders
 from implicata.schema.incidents.grouping import similar_reports
 from implicata.schema.incidents.stories import find_stories
+from implicata.schema.values.published import InputDates
 from implicata.text.ids import DocumentIds
 
 ALONE = " (alone)"
@@ -23,6 +27,7 @@ def group_reports(
     documents: pd.DataFrame,
     tokens: pd.DataFrame,
     mentions: pd.DataFrame,
+    dates: InputDates,
     *,
     method: str = "auto",
     pattern: str = "",
@@ -34,28 +39,37 @@ def group_reports(
     """
     doc_ids = documents["doc_id"].tolist()
     given = {"column": _labels(documents, "incident_id"), "folder": _labels(documents, "folder")}
+    compared = [method == "similarity"] * len(doc_ids)
     if method == "auto":
-        method = _choose_method(given["column"], given["folder"], pattern)
+        method = "pattern" if pattern else "column" if any(given["column"]) else "folder"
+        if method == "folder":
+            compared = _outside_incident_folders(given["folder"], doc_ids, mentions)
     if method == "pattern" and pattern:
         labels = matched_labels(documents["text"].tolist(), pattern)
         if not any(labels):
             raise InputError(
                 f"incident_pattern {pattern!r} matches no report: mend it (capitals count), or leave it out."
             )
-    elif method == "similarity":
-        labels = similar_reports(doc_ids, tokens, mentions)
-    elif method == "none":
+    elif method == "none" or all(compared):
         labels = [""] * len(doc_ids)
     elif any(given.get(method, ())):
         labels = given[method]
     else:
         raise InputError(f"grouping is {method!r}, but {MISSING[method]}.")
+    ways = [method if label else "none" for label in labels]
+    if any(compared):
+        groups = similar_reports(doc_ids, tokens, mentions, Differences(documents, mentions, dates))
+        firsts = pd.Series(doc_ids, dtype="str").groupby([groups, np.array(compared)]).transform("min")
+        labels, ways = (
+            np.where(compared, firsts, labels).tolist(),
+            np.where(compared, "similarity", ways).tolist(),
+        )
     taken = set(labels)
     incidents = pd.DataFrame(
         {
             "doc_id": doc_ids,
             "incident_id": [label or unused_id(d, taken) for d, label in zip(doc_ids, labels, strict=True)],
-            "grouped_by": [method if label else "none" for label in labels],
+            "grouped_by": ways,
         },
         dtype="str",
     )
@@ -108,10 +122,7 @@ def _labels(documents: pd.DataFrame, column: str) -> list[str]:
     return [str(label).strip() for label in documents[column].fillna("")]
 
 
-def _choose_method(ids: list[str], folders: list[str], pattern: str) -> str:
-    if pattern:
-        return "pattern"
-    if any(ids):
-        return "column"
+def _outside_incident_folders(folders: list[str], doc_ids: list[str], mentions: pd.DataFrame) -> list[bool]:
     # One subfolder that holds everything, as an unpacked archive leaves it, tells nothing apart.
-    return "folder" if len(set(folders) - {""}) > 1 else "similarity"
+    kept = incident_folders(folders, doc_ids, mentions) if len(set(folders) - {""}) > 1 else set()
+    return [not kept or (folder != "" and folder not in kept) for folder in folders]

@@ -11,6 +11,7 @@ from itertools import chain, repeat
 import numpy as np
 import pandas as pd
 
+from implicata.schema.incidents.differences import Differences
 from implicata.schema.incidents.likeness import Floats, likely_pairs
 from implicata.schema.incidents.stories import reprints
 from implicata.schema.incidents.terms import Ints, Terms, read_terms
@@ -56,15 +57,21 @@ REDUNDANT = 0.05
 CAUTIOUS_BAR = 3.0
 
 
-def similar_reports(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -> list[str]:
-    """Label each report with the first `doc_id` among the reports on its incident."""
+def similar_reports(
+    doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame, differences: Differences
+) -> Ints:
+    """Number the reports by incident."""
     if tokens.empty:
-        return doc_ids
-    group = join_groups(read_terms(doc_ids, tokens, mentions), reprints(doc_ids, tokens, mentions), log_odds)
-    return pd.Series(doc_ids, dtype="str").groupby(group).transform("min").tolist()
+        return np.arange(len(doc_ids))
+
+    def judge(pairs: pd.DataFrame, group: Ints) -> Floats:
+        return np.where(differences.apart(pairs, group), -np.inf, log_odds(pairs))
+
+    copies = differences.split(reprints(doc_ids, tokens, mentions))
+    return join_groups(read_terms(doc_ids, tokens, mentions), copies, judge)
 
 
-def log_odds(pairs: pd.DataFrame, _group: Ints) -> Floats:
+def log_odds(pairs: pd.DataFrame) -> Floats:
     return np.asarray(BIAS + sum(weight * pairs[name] for name, weight in WEIGHTS.items()))
 
 

@@ -51,12 +51,19 @@ SCALES = {
     "billion": 10**9,
     "trillion": 10**12,
 }
-SCALES |= {"mln": 10**6, "mn": 10**6, "bln": 10**9, "bn": 10**9}
+SCALES |= {"mln": 10**6, "mn": 10**6, "bln": 10**9, "bn": 10**9, "tln": 10**12, "trn": 10**12}
+SCALES |= {"lakh": 10**5, "crore": 10**7}
+PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+VAGUE = ("several", "few", "couple", "many")  # before a scale
 CURRENCIES = {
     "$": "USD",
     "us$": "USD",
     "c$": "CAD",
     "a$": "AUD",
+    "nz$": "NZD",
+    "hk$": "HKD",
+    "s$": "SGD",
+    "r$": "BRL",
     "£": "GBP",
     "€": "EUR",
     "¥": "JPY",
@@ -64,11 +71,13 @@ CURRENCIES = {
     "dollar": "USD",
     "dlr": "USD",
     "stg": "GBP",
+    "sterling": "GBP",
     "euro": "EUR",
     "yen": "JPY",
     "rupee": "INR",
 }
-CURRENCY_CODES = _words("USD EUR GBP CAD AUD CHF JPY INR CNY")
+CURRENCY_CODES = frozenset([*CURRENCIES.values(), "CHF", "CNY"])
+DOLLARS = {"u.s.": "USD", "us": "USD", "canadian": "CAD", "australian": "AUD"}
 
 # The first spelling of each unit is the one that values are written with.
 _UNITS = {
@@ -79,8 +88,9 @@ _UNITS = {
     "weight": "mg milligram, mcg microgram, g gram, kg kilogram kilo, oz ounce, lb lbs pound, tons ton, "
     "tonnes tonne",
     "volume": "ml millilitre milliliter, l litre liter, gal gallon, barrels barrel bbl, fl_oz fluid_ounce",
-    "speed": "mph miles_per_hour, km/h kph kilometres_per_hour kilometers_per_hour, kn knot kt kts, rpm",
-    "degrees": "°C ºc degrees_celsius degrees_c, °F ºf degrees_fahrenheit degrees_f, degrees degree °",
+    "speed": "mph mi/h, km/h kph kmh, m/s, ft/min fpm, kn knot kt kts, rpm",
+    "degrees": "°C ºc ℃ °_c celsius degrees_celsius degree_celsius degrees_centigrade degrees_c deg_c, "
+    "°F ºf ℉ °_f fahrenheit degrees_fahrenheit degree_fahrenheit degrees_f deg_f, degrees degree ° º",
     "pressure": "psi, kPa",
     "concentration": "ppm",
     "voltage": "volts volt, kV kilovolt",
@@ -111,5 +121,9 @@ COMPANY_ENDINGS = _words("inc llc ltd limited corp corporation co company plc gm
 STREETS = _words("street st avenue ave road rd boulevard blvd drive dr lane ln way court ct place parkway")
 NUMBER_SIGNS = _words("no no. nos. # number id")
 CHANGES = _words("rise raise increase climb grow jump revise update correct lower reduce fall drop")
+# "From 20 to 30" after one of these is an old and a new figure, and no range.
+MOVES = CHANGES | _words(
+    "go move change switch up down cut expand extend boost double swell soar surge improve upgrade postpone"
+)
 NEGATIONS = _words("not n't never")
 RELATIVE_PRONOUNS = _words("who whom which that")

@@ -1,39 +1,39 @@
 """Every mention of a value in a corpus, typed and normalised."""
 
+import math
+from datetime import date
+
 import numpy as np
 import pandas as pd
 
-from implicata.base.errors import InputError
 from implicata.base.memory import collector_paused
 from implicata.schema.values.counts import IMPLIED, SUM, implied_counts
-from implicata.schema.values.dates import publication_dates
 from implicata.schema.values.hosts import Hosts, follows_change
-from implicata.schema.values.lexicon import TEXT
+from implicata.schema.values.lexicon import NUMERIC, TEXT
 from implicata.schema.values.names import name_spans, usual_types
 from implicata.schema.values.numerals import numeral_spans
+from implicata.schema.values.published import Days
+from implicata.schema.values.ranges import is_range
 from implicata.schema.values.syntax import Reading, Span, Syntax
 from implicata.schema.values.things import thing_spans
 
 LOWER_BOUNDS = (["at", "least"], ["more", "than"])
-DATE_COLUMNS = ("published", "publication_date", "published_at", "date_published", "pub_date", "date")
 
 
 @collector_paused()
-def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str = "") -> pd.DataFrame:
+def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, published: Days | None = None) -> pd.DataFrame:
     """One row a mention: where it stands, its `type`, `value` and `shape`, and the mention it stands beside.
 
     `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
     beside (the name next to an age, the town before a region), or -1. `published` is the report's date
-    as a day number, or 0. `at_least` marks a figure that is only a lower bound, and `revised` a
-    count that replaces an earlier one. Things come last, and their type is "text".
+    as a day number, or 0. `at_least` marks a figure that is only a lower bound, a range or words, and
+    `revised` a count that replaces an earlier one. Things come last, and their type is "text".
     """
     doc_ids = syntax.columns["doc_id"]
-    reports = documents.set_index("doc_id").loc[doc_ids.distinct]
-    texts = reports["text"].tolist()
-    published = publication_dates(_date_cells(reports, date_column))
-    if date_column and len(reports) and not any(published):
-        raise InputError(f"date_column is {date_column!r}, which holds no complete date: name another column")
-    numerals = list(numeral_spans(syntax, texts, published))
+    order = pd.Index(documents["doc_id"]).get_indexer(pd.Index(doc_ids.distinct))
+    texts = documents["text"].iloc[order].tolist()
+    days = np.zeros(len(order), np.int64) if published is None else published[order]
+    numerals = list(numeral_spans(syntax, texts, [date.fromordinal(day) if day else None for day in days]))
     names = usual_types(list(name_spans(syntax, texts, numerals)))
     spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
 
@@ -62,11 +62,11 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
             "last": last,
             "head": [_head(syntax, span) for span in spans],
             "host": hosts,
-            "at_least": [syntax.lower[max(row - 2, 0) : row] in LOWER_BOUNDS for row in first.tolist()],
+            "at_least": [span.reading.type in NUMERIC and _is_rough(syntax, span) for span in spans],
             "revised": [
                 span.reading.type == "count" and follows_change(syntax, span.first) for span in spans
             ],
-            "published": np.array([day.toordinal() if day else 0 for day in published])[owners],
+            "published": days[owners],
             "sentence_start": np.asarray(syntax.start)[opens[syntax.sentences[first]]],
             "sentence_end": np.asarray(syntax.end)[closes[syntax.sentences[last]]],
         }
@@ -79,14 +79,11 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, date_column: str =
     return table.astype(dict.fromkeys(table, "int64") | kinds)
 
 
-def _date_cells(reports: pd.DataFrame, column: str) -> list[object]:
-    by_name = {str(name).casefold(): name for name in reports}
-    if column and column.casefold() not in by_name:
-        raise InputError(
-            f"date_column is {column!r}, but the input's columns are {', '.join(reports)}: name one"
-        )
-    found = next((name for name in (column.casefold(), *DATE_COLUMNS) if name in by_name), None)
-    return [""] * len(reports) if found is None else list(reports[by_name[found]])
+def _is_rough(syntax: Syntax, span: Span) -> bool:
+    first, _, reading = span
+    if math.isnan(reading.number) or is_range(reading.value):
+        return True
+    return syntax.lower[max(first - 2, 0) : first] in LOWER_BOUNDS
 
 
 def _with_evidence(syntax: Syntax, span: Span, host: Span | None) -> Span:

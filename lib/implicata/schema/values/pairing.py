@@ -12,6 +12,7 @@ from implicata.schema.values.lexicon import COMPANY_ENDINGS, FAMILIES, MONTHS, N
 WORD = re.compile(r"\w+(?:'\w+)?")
 SUFFIXES = frozenset(["jr", "sr", "ii", "iii", *COMPANY_ENDINGS])
 ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+WITH_SECONDS = re.compile(r"(\d\d:\d\d):[\d.]+")
 Value = tuple[str, str]  # a type and a normalised string
 
 
@@ -85,6 +86,8 @@ def _short_forms(kind: str, value: str) -> list[tuple[str, ...]]:
             (kind, f"{MONTHS[int(day[2]) - 1].capitalize()} {int(day[3])}"),
             (kind, WEEKDAYS[weekday].capitalize()),
         ]
+    if kind == "time" and (minute := WITH_SECONDS.fullmatch(value)):
+        return [(kind, minute[1])]
     words = _key(kind, value)[1:]
     if kind == TEXT:  # "bomb" for "car bomb"
         return [(kind, *words[at:]) for at in range(1, len(words))]

@@ -1,111 +1,116 @@
-"""Numbers in digits or words, and what they make: ages, money, percentages, measures and codes."""
+"""Counts, ages, money, percentages and measures, and ranges of them, in their normal form."""
 
+import math
 import re
-from functools import lru_cache
 
-from text_to_num import text2num
+from implicata.schema.values.amounts import Amount, amount_at
+from implicata.schema.values.figures import JOIN, pattern, words_of
+from implicata.schema.values.lexicon import DIMENSIONS
+from implicata.schema.values.ranges import OR, TO, Link, lead_at, link_at
+from implicata.schema.values.syntax import WORDS, Reading
 
-from implicata.schema.values.lexicon import CURRENCIES, CURRENCY_CODES, SCALES, SMALL_NUMBERS, UNITS
-from implicata.schema.values.syntax import Reading
-
-OLDEST = 115
-SHORT_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9, "b": 10**9}  # only after a currency sign
-
-_DASH = "-\u2010\u2011"
-_SMALL = rf"(?:{'|'.join(sorted(SMALL_NUMBERS))})\b"
-_SCALE = rf"(?:{'|'.join(SCALES)})\b"
-_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}(?!\d))(?:\.\d{1,9})?|\.\d{1,9}"
-_TENS = rf"(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[{_DASH}\s](?!ten|\w+teen|\w+ty))?{_SMALL}"
-_WORDS = rf"(?:{_TENS}|(?:half\s)?a(?=\s{_SCALE}))(?:\s{_SCALE}(?:(?:\sand)?\s{_TENS})?){{0,4}}"
-_NUMBER = rf"(?:{_DIGITS})(?:\s{_SCALE})?|{_WORDS}"
-_UNIT = "|".join(re.escape(unit).replace(r"\ ", r"\s") for unit in sorted(UNITS, key=len, reverse=True))
-_SIGN = "|".join(
-    map(re.escape, [*(sign for sign in CURRENCIES if not sign.isalpha()), *sorted(CURRENCY_CODES)])
+YEARS = range(1800, 2100)
+WIDEST = 30  # the ratio of a range's ends
+UNSIGNED = ("duration", "area", "weight", "volume")
+COUNTS_NEXT = pattern(rf"{JOIN}\w")
+TAKES_SIGN = pattern(r"\b(?:to|of|at|was|is|between|from|and)\s+$")
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
+# A value in its normal form. One that is kept as its words does not match.
+QUANTITY = re.compile(
+    rf"^(?P<figure>(?P<low>{_NUMBER})(?:(?:{TO}|{OR})(?P<high>{_NUMBER}))?)"
+    r"(?: (?P<unit>[^\d\s]\S*(?: [^\d\s]\S*)?))?$"
 )
-_CURRENCY = "|".join([*filter(str.isalpha, CURRENCIES), *sorted(CURRENCY_CODES)])
-
-NUMBER = re.compile(_NUMBER, re.IGNORECASE)
-MONEY = re.compile(rf"(?P<sign>{_SIGN})\s?(?P<number>{_NUMBER})(?P<scale>(?:k|m|bn|b)\b)?", re.IGNORECASE)
-AFTER_NUMBER = re.compile(
-    rf"[{_DASH}\s]{{0,2}}(?:(?P<age>(?:years?|yrs?)(?:[{_DASH}\s]{{1,2}}olds?|\sof\sage)\b|y/?o\b)"
-    rf"|(?P<percent>%|per\s?cent\b|pct\b)|(?P<currency>{_CURRENCY})s?\b|(?P<unit>{_UNIT})(?:s|es)?(?![\w/]))",
-    re.IGNORECASE,
-)
-CODE = re.compile(
-    rf"\(\d{{3}}\)\s?\d{{3}}-\d{{4}}\b|[^\W_]+(?:(?:[{_DASH}/]|(?<=[\dA-Z])[.:](?=\d|cv))[^\W_]+)*"
-)
-# Ordinals, decades, fractions and "4-door" hold digits and name nothing.
-NO_CODE = re.compile(r"(?i:\d+(?:st|nd|rd|th)\b.*)|\d*0s|\d\d?/\d\d?|\d+(?:-[a-z]{3,})+|[a-z]{3,}-\d+s?")
-LETTER_CODE = re.compile(r"[A-Z]{1,2}-[A-Z]{3,4}")
-RUNS = re.compile(r"(?P<digits>\d+)|[^\W\d]+")
-
-
-@lru_cache(maxsize=1 << 14)
-def read_number(text: str) -> float | None:
-    """The number that a string is: "1,000", "1.5 million", "forty-nine", "a dozen"."""
-    words = re.split(rf"[{_DASH}\s]+", text.strip().casefold())
-    if not NUMBER.fullmatch(text.strip()):
-        return None
-    if len(words) > 1 and words[-1] in SCALES and not (set(words[:-1]) & set(SCALES)):
-        times = {"a": 1.0, "half": 0.5}.get(words[0]) or read_number(" ".join(words[:-1]))
-        return None if times is None else round(times * SCALES[words[-1]], 6)
-    try:
-        if words[0].isalpha():
-            return float(text2num(" ".join("one" if word == "a" else word for word in words), "en"))
-        return float(words[0].replace(",", ""))
-    except ValueError:
-        return None
 
 
 def numeric(start: int, end: int, kind: str, number: float, unit: str = "") -> Reading:
     """A reading of a number. Its shape is its unit, or else its order of magnitude."""
     value = f"{number:.15g} {unit}".strip()
-    size = "fraction" if number % 1 else "9" * min(len(str(int(number))), 5)
+    size = "fraction" if number % 1 else "9" * min(len(str(abs(int(number)))), 5)
     return Reading(start, end, kind, value, unit or size, number)
 
 
-def quantity_at(text: str, at: int) -> Reading | None:
-    """The sum of money, age, percentage, measure or bare count that begins at `at`."""
-    if (money := MONEY.match(text, at)) and (number := read_number(money["number"])) is not None:
-        number = round(number * SHORT_SCALES.get((money["scale"] or "").casefold(), 1), 6)
-        return numeric(at, money.end(), "money", number, _currency(money["sign"]))
-    if text[at] in "-\u2212" and (
-        size := quantity_at(text, at + 1) if text[at + 1 : at + 2].isdigit() else None
-    ):
-        return numeric(at, size.end, size.type, -size.number, size.shape) if size.type == "measure" else None
-    match = NUMBER.match(text, at)
-    if not match or (number := read_number(match[0])) is None:
+def quantity_at(text: str, at: int, *, ranges: bool = True) -> Reading | None:
+    """The quantity or range that begins at `at`. A range's `number` is its lower end.
+
+    Without `ranges`, "2 to 3 million" gives its first figure alone, which is still two million.
+    """
+    lead, start = lead_at(text, at)
+    if not (low := amount_at(text, start)):
         return None
-    after = AFTER_NUMBER.match(text, match.end())
-    # The capital of "737 M" or "12G" is part of a code, not metres or grams.
-    if not after or (after["unit"] and after["unit"] in "MG"):
-        return numeric(at, match.end(), "count", number)
-    if after["age"]:
-        return numeric(at, after.end(), "age", number)
-    if after["percent"]:
-        return numeric(at, after.end(), "percent", number)
-    if after["currency"]:
-        return numeric(at, after.end(), "money", number, _currency(after["currency"]))
-    unit = " ".join(after["unit"].casefold().split())
-    return numeric(at, after.end(), "measure", number, UNITS.get(unit, unit))
-
-
-def _currency(written: str) -> str:
-    return CURRENCIES.get(written.casefold(), written.upper())
-
-
-def code_at(text: str, at: int) -> Reading | None:
-    """The run of letters, digits and hyphens that begins at `at`, unless it is a plain word."""
-    match = CODE.match(text, at)
-    if not match or NO_CODE.fullmatch(match[0]):
+    link = link_at(text, low.end, lead)
+    high = link and amount_at(text, link.end)
+    if link and high and high.is_bare and not lead and _is_apart(text, low, high, link):
+        high = None
+    if link and high and (ends := _completed(low, high, is_led=bool(lead))):
+        if ranges and _is_range(*ends, link, is_between=lead == "between"):
+            return _range(text, at, *ends, link)
+        if lead or not ranges:
+            low = ends[0]
+    if lead == "between":
         return None
-    if not any(map(str.isdigit, match[0])) and not LETTER_CODE.fullmatch(match[0]):
+    if _is_no_sign(text, at, low):
+        return quantity_at(text, at + len(low.minus), ranges=ranges)
+    return _reading(text, at, low)
+
+
+def _reading(text: str, at: int, amount: Amount) -> Reading:
+    if math.isnan(amount.number):
+        words = words_of(text, at, amount.end)
+        value = words.lower() if words[0].isalpha() and amount.is_bare else words
+        return Reading(at, amount.end, amount.kind, value, amount.unit or WORDS)
+    return numeric(at, amount.end, amount.kind, amount.number, amount.unit)
+
+
+def _range(text: str, at: int, low: Amount, high: Amount, link: Link) -> Reading | None:
+    if _is_no_sign(text, at, low._replace(end=high.end)):
+        return quantity_at(text, at + len(low.minus))
+    if low.unit != high.unit or math.isnan(low.number + high.number):
+        return _reading(text, at, high._replace(number=math.nan))
+    least, most = sorted((low.number, high.number))
+    reading = numeric(at, high.end, high.kind, least, high.unit)
+    return reading._replace(value=f"{least:.15g}{link.word}{most:.15g} {high.unit}".strip())
+
+
+def _is_apart(text: str, low: Amount, high: Amount, link: Link) -> bool:
+    """Whether a bare second number only looks like the end of a range: "7-Eleven", "gave $5 to 10 people"."""
+    if link.is_dash:
+        return text[low.end - 1].isdigit() and text[link.end].isalpha()
+    return not low.is_bare and high.scale == 1 and bool(COUNTS_NEXT.match(text, high.end))
+
+
+def _completed(low: Amount, high: Amount, *, is_led: bool) -> tuple[Amount, Amount] | None:
+    """Each end with what it leaves to the other: "$2-3 million" runs from $2 million to $3 million."""
+    if low.scale == 1 and 0 < low.number * high.scale < high.number * (10 if is_led else 1):
+        low = low._replace(number=round(low.number * high.scale, 6))
+    # "Shares gained 1/4 to 52" and "from 8 in 1987 to 14 million" join two facts.
+    is_far = not is_led and high.number > WIDEST * max(abs(low.number), 1)
+    if low.is_bare and is_far and (high.is_bare or YEARS.start <= low.number < YEARS.stop):
         return None
-    return code(at, match.end(), match[0])
+    if low.is_bare:
+        return low._replace(kind=high.kind, unit=high.unit), high
+    if high.is_bare and low.kind == "money":
+        return low, high._replace(kind=low.kind, unit=low.unit)
+    measured = {(end.kind, DIMENSIONS.get(end.unit, end.unit)) for end in (low, high)}
+    return (low, high) if len(measured) == 1 else None
 
 
-def code(start: int, end: int, written: str) -> Reading:
-    """A reading of a code. Its shape has an A for each run of letters and a 9 for every two digits."""
-    value = re.sub(f"[{_DASH}]", "-", " ".join(written.split()))
-    shape = RUNS.sub(lambda run: "9" * min((len(run[0]) + 1) // 2, 3) if run["digits"] else "A", value)
-    return Reading(start, end, "code", value, shape)
+def _is_range(low: Amount, high: Amount, link: Link, *, is_between: bool) -> bool:
+    if link.word == OR:
+        return low.unit == high.unit and low.number < high.number <= 2 * low.number + 1
+    if low.unit != high.unit:
+        return not link.is_dash or is_between
+    # "-5 to -10 °C" falls, but "from 12 to 9" and "won 21-3" are no ranges.
+    return is_between or math.isnan(low.number + high.number) or low.number < high.number or high.number < 0
+
+
+def _is_no_sign(text: str, at: int, amount: Amount) -> bool:
+    """A dash may as well be a bullet or a pause, and "minus" may mean without."""
+    dimension = DIMENSIONS.get(amount.unit)
+    if amount.minus in ("", "\u2212") or dimension == "degrees" or not text.startswith(amount.minus, at):
+        return False
+    before = text[max(at - 12, 0) : at]
+    if amount.minus == "\u2014" or amount.kind == "age" or dimension in UNSIGNED:
+        return True
+    if len(amount.minus) == 1 and before.rstrip(" \t")[-1:] in ("", "\n"):
+        return bool(COUNTS_NEXT.match(text, amount.end))
+    return amount.is_bare and bool(COUNTS_NEXT.match(text, amount.end)) and not TAKES_SIGN.search(before)

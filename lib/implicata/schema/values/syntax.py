@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from implicata.schema.values.lexicon import ENTITY_TYPES, PERSON_NOUNS
 from implicata.text.tokens import head_rows
 
+WORDS = "words"  # the shape of what cannot be normalised
+
 
 class Reading(NamedTuple):
     """What a stretch of text says. `shape` is how it is written, such as "weekday" or "A9" for a code."""
@@ -42,7 +44,7 @@ class Column:
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         """For each token, whether its string passes the test."""
-        return np.array([bool(test(string)) for string in self.distinct], dtype=bool)[self.codes]
+        return np.fromiter(map(bool, map(test, self.distinct)), bool, len(self.distinct))[self.codes]
 
     def strings(self, change: Callable[[str], str] = str) -> list[str]:
         """Each token's string, changed, and one blank."""
