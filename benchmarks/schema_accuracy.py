@@ -87,6 +87,7 @@ def comparison(analysis: SchemaAnalysis) -> dict[str, float]:
         ),
     }
     rows |= {f"default without {part}": ablated(analysis, *how) for part, how in ablations.items()}
+    rows["default, mean of ten seeds"] = mean(analysis.replace(seed=s).measures()["f1"] for s in range(10))
     return rows | {"default, lowest seed": min(default), "default, highest seed": max(default)}
 
 

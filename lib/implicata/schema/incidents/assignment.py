@@ -60,10 +60,8 @@ def group_reports(
     if any(compared):
         groups = similar_reports(doc_ids, tokens, mentions, Differences(documents, mentions, dates))
         firsts = pd.Series(doc_ids, dtype="str").groupby([groups, np.array(compared)]).transform("min")
-        labels, ways = (
-            np.where(compared, firsts, labels).tolist(),
-            np.where(compared, "similarity", ways).tolist(),
-        )
+        labels = np.where(compared, firsts, labels).tolist()
+        ways = np.where(compared, "similarity", ways).tolist()
     taken = set(labels)
     incidents = pd.DataFrame(
         {
