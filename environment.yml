@@ -20,6 +20,9 @@ dependencies:
   - stanza>=1.10
   - pytorch-cpu
   # pretrained models
+  - huggingface_hub
+  - safetensors
+  - tokenizers
   - transformers>=4.56
   # analysis
   - numpy>=2

@@ -1,20 +1,9 @@
 """What both default methods must make of everyday wordings, from raw text."""
 
 import networkx as nx
-import pandas as pd
 import pytest
 
 import implicata
-
-
-def analyse(text, **parameters):
-    return implicata.discover_relations(pd.DataFrame({"doc_id": ["a"], "text": [text]}), **parameters)
-
-
-@pytest.fixture(params=[("flow", "rules"), ("combined", "fitted")], ids=["flow", "combined"])
-def read(request):
-    method, actions = request.param
-    return lambda text: analyse(text, method=method, actions=actions)
 
 
 def links(analysis, kind="event-event"):
@@ -39,10 +28,114 @@ def links(analysis, kind="event-event"):
         ("Purl two stitches. Deadhead the roses. Bookmark the page.", "purl deadhead bookmark"),
         ("Have a friend help. Do the dishes. Do not vortex.", "have do"),
         ("Air-dry the drum.", "dry"),
+        ("Time estimate: 20 minutes\nNote: the lid is hot.\nOpen the lid.", "open"),
+        ("The report shall include the date. The lamp should blink.", ""),
     ],
 )
 def test_the_actions(read, text, lemmas):
     assert read(text).events["lemma"].tolist() == lemmas.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "actions"),
+    [
+        ("The operator shall close the inlet valve.", "close valve"),
+        ("The technician must vent the line. The gauge is to be replaced.", "vent line, replace gauge"),
+        ("The operator is to sign the log.", "sign log"),
+        (
+            "The powder was ground for 20 min, pressed into pellets and sintered at 900 C.",
+            "grind powder, press powder, sinter powder",
+        ),
+        (
+            "The surface was sanded, sealed with two coats and painted.",
+            "sand surface, seal surface, paint surface",
+        ),
+        ("If swap is enabled run swapoff on each node.", "run swapoff"),
+        ("When the light turns green press the button.", "press button"),
+        ("Replace the retainer screw.", "replace screw"),
+        ("De-solder the two wires. Re-install the cover.", "de-solder wire, re-install cover"),
+        ("Turn the knob counterclockwise. Slide the tray backwards.", "turn knob, slide tray"),
+    ],
+)
+def test_every_style_of_instruction(read, text, actions):
+    events = read(text).events
+    assert ", ".join(events["lemma"] + " " + events["object"]) == actions
+
+
+def test_a_condition_needs_no_comma(read):
+    assert read("If swap is enabled run swapoff on each node.").events["condition"][0] == "If swap is enabled"
+
+
+RUNBOOK = """# Renew the certificate
+
+## 1. Back up
+
+1. Copy the key to the vault:
+
+```
+cp server.key /vault # then delete it
+```
+
+## 2. Renewal
+
+2. Request a new certificate.
+3. Save the key as in section 1.
+
+## Restart the proxy
+
+```
+systemctl restart proxy
+```
+
+## Checks
+
+4. Open the site. If it fails, see step 2.
+"""
+
+
+def test_a_runbook_is_one_procedure_whose_commands_and_references_are_followed(read):
+    analysis = read(RUNBOOK)
+    events = analysis.events.set_index("lemma")
+    assert events.index.tolist() == ["copy", "request", "save", "restart", "open", "see"]
+    assert set(events["procedure"]) == {0}
+    assert events["command"][events["command"] != ""].to_dict() == {
+        "copy": "cp server.key /vault # then delete it",
+        "restart": "systemctl restart proxy",
+    }
+    stated = analysis.relations.query("basis == 'stated'")
+    assert set(stated["cause"] + ">" + stated["effect"]) >= {"copy>save", "request>see"}
+
+
+def test_the_other_cells_of_a_table_are_not_prose(tmp_path):
+    rows = "| 1 | Mark the wall. | Level |\n| 2 | Drill the holes. | Drill bits |\n| 3 | Hang it. | Clamp |"
+    (tmp_path / "shelf.md").write_text(f"| Step | Action | Tool |\n|---|---|---|\n{rows}\n")
+    analysis = implicata.discover_relations(tmp_path)
+    assert analysis.events[["lemma", "author_step"]].to_numpy().tolist() == [
+        ["mark", "1"],
+        ["drill", "2"],
+        ["hang", "3"],
+    ]
+    assert analysis.checks.empty
+
+
+def test_each_link_says_what_it_rests_on(read):
+    text = "Unplug the mixer. Remove the bowl. Wash the bowl. Before refitting it, dry it."
+    links = read(text).relations.query("kind == 'event-event'")
+    basis = dict(zip(links["cause"] + ">" + links["effect"], links["basis"], strict=True))
+    assert (basis["unplug>remove"], basis["remove>wash"], basis["dry>refit"]) == ("state", "thing", "stated")
+
+
+def test_a_checklist_is_no_chain_of_needs(read):
+    analysis = read("Check the tyre pressure. Test the horn. Clean the windscreen.")
+    assert set(analysis.relations["basis"]) <= {"order"}
+    assert (analysis.relations["confidence"] <= 0.5).all()
+    assert set(analysis.needs["needs"]) == set(analysis.needs["needs_in_all"]) == {""}
+    assert (analysis.needs["only_follows"] != "").sum() == len(analysis.relations)
+
+
+def test_a_state_names_its_thing(read):
+    analysis = read("Shut off the water. Fry the onions until soft. Serve them. Turn the water back on.")
+    assert [state.label for state in analysis.graphs["a"].states] == ["water off", "onion soft"]
 
 
 def test_an_action_keeps_its_particle_condition_and_numbers(read):
@@ -65,10 +158,6 @@ def test_an_action_keeps_its_particle_condition_and_numbers(read):
     [
         ("Peel and chop the onions. Fry until soft. Stir in the rice.", "peel>chop chop>fry fry>stir"),
         (
-            "Peel the potatoes. Chop the carrots. Boil the potatoes. Roast the carrots. Mash the potatoes.",
-            "peel>boil chop>roast boil>mash",
-        ),
-        (
             "Preheat the oven. Mix flour, eggs and milk in a bowl. Grease a tin. "
             "Pour the batter into the tin. Bake for 20 minutes.",
             "preheat>bake mix>pour grease>pour pour>bake",
@@ -80,10 +169,6 @@ def test_an_action_keeps_its_particle_condition_and_numbers(read):
         (
             "Whisk the eggs and set aside. Melt the butter in a pan. Add the eggs to the pan.",
             "whisk>set set>add melt>add",
-        ),
-        (
-            "Sand the door. Stir the paint. Wipe the door. Brush the paint onto the door.",
-            "sand>wipe stir>brush wipe>brush",
         ),
         ("Before serving, chill the soup.", "chill>serve"),
         ("Add the pasta after boiling the water.", "boil>add"),
@@ -104,6 +189,27 @@ def test_an_action_keeps_its_particle_condition_and_numbers(read):
 )
 def test_the_links_between_actions(read, text, expected):
     assert links(read(text)) == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "strands"),
+    [
+        (
+            "Peel the potatoes. Chop the carrots. Boil the potatoes. Roast the carrots. Mash the potatoes.",
+            "peel>boil chop>roast boil>mash",
+        ),
+        (
+            "Sand the door. Stir the paint. Wipe the door. Brush the paint onto the door.",
+            "sand>wipe stir>brush wipe>brush",
+        ),
+    ],
+)
+def test_a_link_across_two_strands_is_never_called_a_need(read, text, strands):
+    analysis = read(text)
+    assert links(analysis.replace(method="flow")) == set(strands.split())
+    needs = analysis.relations.query("basis != 'order'")
+    assert len(needs) >= 2
+    assert set(needs["cause"] + ">" + needs["effect"]) <= set(strands.split())
 
 
 def test_the_steps_under_a_state_depend_on_it_and_come_before_its_reversal(read):

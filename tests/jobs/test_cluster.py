@@ -74,7 +74,6 @@ def test_the_causal_job_survives_a_killed_worker(cluster, monkeypatch, tmp_path)
     expected = local.tokens, local.relations_by_method, local.tests, local.checks
     monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path))
     monkeypatch.setattr(parsing, "CHARACTERS_PER_TASK", 1000)
-    monkeypatch.setattr(pool, "ROWS_PER_SHARE", 1500)
     remote = implicata.discover_relations(scheduler=address)
     with listening(lambda label, done, total: label == "Parsing" and done == 2 and workers[0].kill()):
         found = remote.tokens, remote.relations_by_method, remote.tests, remote.checks

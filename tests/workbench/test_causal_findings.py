@@ -113,7 +113,7 @@ def test_files_of_a_pdf_give_pages_and_any_id_gets_its_exports(tmp_path):
     assert relations[["cause_page", "effect_page"]].to_numpy().tolist() == [[1, 2], [2, 2], [2, 2]]
     assert pd.read_csv(out / "checks.csv")["page"].tolist() == [2]
     assert "page 2" in (out / "graphs/sink.html").read_text(encoding="utf-8")
-    assert len(list((out / "graphs").glob(file_stem("../a:b") + ".*"))) == 5
+    assert len(list((out / "graphs").glob(file_stem("../a:b") + ".*"))) == 6
 
 
 def test_a_table_of_one_step_a_row_is_told_why_nothing_is_linked():

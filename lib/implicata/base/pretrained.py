@@ -1,6 +1,7 @@
 """Pretrained models: found by name or folder, run on the CPU, and never asked the same thing twice."""
 
 import importlib.util
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -25,10 +26,8 @@ Scores = NDArray[np.void]
 
 
 @cache
-def located(name: str) -> tuple[Path, str]:
+def located(name: str, parameter: str = "answer_model") -> tuple[Path, str]:
     """The model's folder and its revision. Only its first use needs the network."""
-    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
-        raise InputError('Questions need PyTorch and transformers: in the clone, run pip install ".[ask]"')
     if (folder := Path(name).expanduser()).is_dir():
         stats = [
             (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())
@@ -47,12 +46,14 @@ def located(name: str) -> tuple[Path, str]:
             cause = "it has no model.safetensors"
     raise InputError(
         f"The model {name!r} is no folder and cannot be downloaded ({cause}): check the name and the "
-        "network, or give a model's folder with -p answer_model"
+        f"network, or give a model's folder with -p {parameter}"
     )
 
 
 def answer_scores(name: str, pairs: Sequence[tuple[str, str]], *, label: str = "Reading") -> list[Scores]:
     """For each question and passage, where in the passage an extractive model sees the answer."""
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+        raise InputError('Questions need PyTorch and transformers: in the clone, run pip install ".[ask]"')
     revision = located(name)[1]
     keys = [disk.digest("answers", revision, *pair) for pair in pairs]
     entries = disk.load(keys)
@@ -119,3 +120,51 @@ def _answerer(name: str) -> tuple[Any, Any]:
     if loaded["missing_keys"]:
         raise InputError(f"The model {name!r} has not been trained to answer questions: give one that has")
     return tokenizer, model.eval()
+
+
+class Bert:
+    """A BERT encoder in NumPy, which starts in a tenth of the time that PyTorch and transformers take."""
+
+    def __init__(self, folder: Path) -> None:
+        from safetensors.numpy import load_file
+        from tokenizers import Tokenizer
+
+        try:
+            self.weights = load_file(folder / "model.safetensors")
+            self.settings = json.loads((folder / "config.json").read_bytes())
+            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # both libraries raise plain exceptions
+            raise InputError(f"The model in {folder} cannot be loaded ({str(error)[:120]})") from error
+        self.tokenizer.no_padding()
+
+    def __call__(self, pieces: Sequence[int]) -> np.ndarray:
+        """A vector for each piece of one passage."""
+        words, places, types = (
+            self.weights[f"embeddings.{name}_embeddings.weight"]
+            for name in ("word", "position", "token_type")
+        )
+        size, heads = len(pieces), self.settings["num_attention_heads"]
+        x = self._normed(words[list(pieces)] + places[:size] + types[0], "embeddings")
+        for layer in (f"encoder.layer.{n}" for n in range(self.settings["num_hidden_layers"])):
+            query, key, value = (
+                self._dense(x, f"{layer}.attention.self.{part}").reshape(size, heads, -1).swapaxes(0, 1)
+                for part in ("query", "key", "value")
+            )
+            attention = (query * query.shape[-1] ** -0.5) @ key.swapaxes(1, 2)
+            attention -= attention.max(axis=-1, keepdims=True)
+            np.exp(attention, out=attention)
+            mixed = (attention @ value / attention.sum(axis=-1, keepdims=True)).swapaxes(0, 1)
+            x += self._dense(mixed.reshape(size, -1), f"{layer}.attention.output.dense")
+            x = self._normed(x, f"{layer}.attention.output")
+            wide = self._dense(x, f"{layer}.intermediate.dense")
+            wide *= 0.5 + 0.5 * np.tanh(wide * (0.7978846 + 0.0356774 * wide * wide))  # GELU
+            x = self._normed(x + self._dense(wide, f"{layer}.output.dense"), f"{layer}.output")
+        return x
+
+    def _dense(self, x: np.ndarray, name: str) -> np.ndarray:
+        return x @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
+
+    def _normed(self, x: np.ndarray, name: str) -> np.ndarray:
+        x = x - x.mean(axis=-1, keepdims=True)
+        x /= np.sqrt((x * x).mean(axis=-1, keepdims=True) + self.settings["layer_norm_eps"])
+        return x * self.weights[f"{name}.LayerNorm.weight"] + self.weights[f"{name}.LayerNorm.bias"]

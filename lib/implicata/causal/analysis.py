@@ -1,16 +1,23 @@
 """The stages of the causal job, and the only place where their order is written."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
+from implicata.base.memory import collector_paused
+from implicata.base.pretrained import located
 from implicata.base.stages import stage
 from implicata.base.words import counted
 from implicata.causal import combined
-from implicata.causal.actions import Actions, rule_actions
+from implicata.causal.actions.document import code_blocks, split_documents
+from implicata.causal.actions.events import Actions, by_rule, tabulate
+from implicata.causal.actions.reading import Reading
 from implicata.causal.checks import order_checks
 from implicata.causal.evaluation.scoring import Gold, total_scores
-from implicata.causal.flow import flow_relations
+from implicata.causal.flow.links import Link, relation_table
+from implicata.causal.flow.lots import follow_things
+from implicata.causal.flow.relations import flow_relations
 from implicata.causal.graphs.graph import StepGraph, needs_table, step_graphs
 from implicata.causal.paper.detection import adjust, granger_links
 from implicata.causal.paper.families import FAMILIES, family_tests, untested_documents
@@ -22,6 +29,7 @@ from implicata.causal.paper.stationarity import adf_tests, with_unit_root
 from implicata.causal.paper.steps import split_steps
 from implicata.causal.parameters import METHODS, CausalParameters
 from implicata.causal.relations import concat_links, next_links
+from implicata.causal.states import World, state_table
 from implicata.text.analysis import TextAnalysis
 from implicata.text.gold import Citations, read_gold
 
@@ -109,13 +117,32 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return self.weights.decided(zip(self.documents["doc_id"], self.documents["text"], strict=True))
 
     @stage
+    def texts(self) -> list[Reading]:
+        """Each text's moods and blocks, and what the encoder makes of it unless actions are by `rules`."""
+        with collector_paused():
+            code = code_blocks(self.documents, self.corpus.blocks)
+            texts = [Reading.of(doc) for doc in split_documents(self.tokens, code)]
+        if self.parameters.actions == "rules" or not self.weights.encoder:
+            return texts
+        return self.weights.encoder.read(texts, base=self.parameters.encoder_model, pool=self.pool)
+
+    @stage
+    def readings(self) -> list[Reading]:
+        """Each text with its actions: the one reading that the links, the checks and the exports share."""
+        with collector_paused():
+            if self.parameters.actions == "rules":
+                return list(map(by_rule, self.texts))
+            return combined.fitted_actions(self.texts, self.weights, self.decisions)
+
+    @stage
+    def worlds(self) -> list[World]:
+        """Each text's state model."""
+        return list(map(World.of, self.readings))
+
+    @stage
     def actions(self) -> Actions:
         """The actions of the texts, with the things, lasting states and blocks around them."""
-        if self.parameters.actions == "rules":
-            return self.pool.by_document(rule_actions, self.tokens)
-        return self.pool.by_document(
-            combined.fitted_actions, self.tokens, weights=self.weights, decisions=self.decisions
-        )
+        return tabulate(self.readings, state_table(self.worlds))
 
     @stage
     def events(self) -> pd.DataFrame:
@@ -143,40 +170,41 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         return next_links(self.events)
 
     @stage
-    def flow_links(self) -> pd.DataFrame:
-        """Each action linked to the next that uses what it changed."""
-        return self.pool.by_document(flow_relations, self.tokens, self.events)
+    def flows(self) -> list[list[Link]]:
+        """For each text, the links that following its things gives."""
+        return list(map(follow_things, self.readings))
 
     @stage
-    def evidence(self) -> pd.DataFrame:
-        """The Granger and pattern links that `combined` reads, at the settings stored with its weights."""
-        return combined.paper_evidence(self.tokens, **self.weights.settings)
+    def flow_links(self) -> pd.DataFrame:
+        """Each action linked to the next that uses what it changed."""
+        return flow_relations(self.worlds, self.flows)
+
+    @stage
+    def scored(self) -> list[list[Link]]:
+        """For each text, the links that `combined` scores."""
+        with collector_paused():
+            return combined.score_links(self.readings, self.flows, self.weights)
 
     @stage
     def candidates(self) -> pd.DataFrame:
         """Every link that `combined` scores, before the threshold."""
-        return self._scored(self.evidence)
+        return relation_table(self.readings, self.scored, "combined")
 
     @stage
     def combined_links(self) -> pd.DataFrame:
         """The candidates of at least the chosen `confidence` that close no cycle, and the states' links."""
-        return self._chosen(self.candidates)
+        return self._chosen(self.scored)
 
-    def combined_without(self, method: str) -> pd.DataFrame:
-        """The links of `combined` with the evidence of "granger" or "patterns" withheld from the model."""
-        return self._chosen(self._scored(self.evidence[self.evidence["method"] != method]))
+    @stage
+    def links_without_encoder(self) -> pd.DataFrame:
+        """The links of `combined` between the same actions, with the encoder's evidence withheld."""
+        unread = [replace(reading, encoded=None) for reading in self.readings]
+        return self._chosen(combined.score_links(unread, self.flows, self.weights))
 
-    def _scored(self, evidence: pd.DataFrame) -> pd.DataFrame:
-        tables = self.tokens, self.events, evidence
-        return self.pool.by_document(combined.score_links, *tables, weights=self.weights)
-
-    def _chosen(self, candidates: pd.DataFrame) -> pd.DataFrame:
-        return self.pool.by_document(
-            combined.combined_relations,
-            *(self.tokens, self.events, candidates),
-            confidence=self.parameters.confidence,
-            states=self.weights.states,
-            decisions=self.decisions,
+    def _chosen(self, scored: list[list[Link]]) -> pd.DataFrame:
+        confidence, states = self.parameters.confidence, self.weights.states
+        return combined.combined_relations(
+            self.worlds, scored, confidence=confidence, states=states, decisions=self.decisions
         )
 
     def links(self, method: str) -> pd.DataFrame:
@@ -196,7 +224,9 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     @stage
     def graphs(self) -> dict[str, StepGraph]:
         """Each text's graph, by doc_id."""
-        return step_graphs(self.documents, self.tokens, self.events, self.relations, self.corpus.pages)
+        return step_graphs(
+            self.documents, self.tokens, self.events, self.relations, self.corpus.pages, self.worlds
+        )
 
     @stage
     def needs(self) -> pd.DataFrame:
@@ -206,7 +236,7 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     @stage
     def checks(self) -> pd.DataFrame:
         """Doubts about the order of each text."""
-        return self.pool.by_document(order_checks, self.tokens)
+        return order_checks(self.worlds)
 
     @stage
     def gold_events(self) -> pd.DataFrame | None:
@@ -238,6 +268,10 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         """The labelled documents that the model learned from, so that its scores on them flatter it."""
         known = self.documents["doc_id"][self.weights.fitted_on(self.documents["text"])]
         return known[known.isin(self.gold.documents)].tolist()
+
+    def models(self) -> dict[str, str]:
+        name = self.parameters.encoder_model
+        return {name: located(name, "encoder_model")[1]} if any(text.encoded for text in self.texts) else {}
 
     def summary(self) -> list[str]:
         measures = self.measures()

@@ -8,6 +8,7 @@ from implicata.text.parameters import TextParameters
 METHODS = ("granger", "patterns", "next", "flow", "combined")
 CORRECTIONS = ("bonferroni", "holm", "bh", "none")
 MAX_LAG = 10
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,3 +38,6 @@ class CausalParameters(TextParameters):
     method: str = parameter("combined", "the method whose links go into relations.csv", choices=METHODS)
     confidence: float = parameter(0.35, "least confidence of a combined link", minimum=0.0, maximum=1.0)
     weights: str = parameter("", "file of a refitted combined model; empty for the shipped one", file=True)
+    encoder_model: str = parameter(
+        BASE, "the base of the combined model's encoder: its name, or a folder with a copy"
+    )

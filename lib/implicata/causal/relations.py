@@ -19,6 +19,8 @@ RELATION_TYPES = {
     "effect_end": "int64",
     "confidence": "float64",
     "reason": "str",
+    "basis": "str",
+    "thing": "str",
 }
 RELATION_COLUMNS = list(RELATION_TYPES)
 LINK = ["doc_id", "cause_start", "effect_start", "kind"]  # what makes two rows the same link
@@ -32,6 +34,7 @@ def link_table(
     method: str,
     confidence: ArrayLike,
     reason: ArrayLike,
+    basis: str,
 ) -> pd.DataFrame:
     """Link row i of `causes` to row i of `effects`; both have doc_id, lemma, start and end.
 
@@ -41,7 +44,8 @@ def link_table(
     for role, words in (("cause", causes), ("effect", effects)):
         columns[role] = words["lemma"].array
         columns |= {f"{role}_{edge}": words[edge].to_numpy() for edge in ("start", "end")}
-    links = pd.DataFrame(columns | {"confidence": confidence, "reason": reason}, columns=RELATION_COLUMNS)
+    columns |= {"confidence": confidence, "reason": reason, "basis": basis, "thing": ""}
+    links = pd.DataFrame(columns, columns=RELATION_COLUMNS)
     return links.astype(RELATION_TYPES).drop_duplicates(LINK).sort_values(LINK, ignore_index=True)
 
 
@@ -63,4 +67,5 @@ def next_links(events: pd.DataFrame) -> pd.DataFrame:
         method="next",
         confidence=1.0,
         reason="it is the next action in the text",
+        basis="order",
     )

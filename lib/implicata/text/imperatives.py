@@ -22,12 +22,27 @@ SEQUENCE_WORDS = frozenset(
 )
 CLAUSE_BREAKS = frozenset({",", ":", ";", "(", '"', "-", "–", "—"})
 SUBORDINATORS = frozenset("until till when while before after once if so".split())
+CONDITIONS = frozenset({"if", "when", "once", "unless", "after"})
+CAUSATIVES = frozenset("let make have help see watch hear ensure check".split())  # "Let the water drain"
 JOINERS = frozenset({"and", "or", "then", ","})
+PREFIX = re.compile(r"\b(de|re|un|dis|pre)-(?=[a-z]{3})", re.IGNORECASE)
 INFLECTED = re.compile(r"(?:[^s]s|ed|ing)$")
 
 
 def parse_instructions(parser: Parser, passages: list[str]) -> list[list[Word]]:
     """Parse sentences, most of which may be commands."""
+    # Tokenisers cut "de-solder" in three, but not "de_solder".
+    parses = _parse_commands(parser, [PREFIX.sub(r"\1_", passage) for passage in passages])
+    for passage, words in zip(passages, parses, strict=True):
+        _mend_names(words)
+        _mend_numbered(words)
+        for word in words:
+            if "_" in word.form and PREFIX.search(passage[word.start : word.end]):
+                word.form, word.lemma = (text.replace("_", "-", 1) for text in (word.form, word.lemma))
+    return parses
+
+
+def _parse_commands(parser: Parser, passages: list[str]) -> list[list[Word]]:
     parses = parser(passages)
     openings = {number: _openings(words) for number, words in enumerate(parses)}
     doubtful = {
@@ -41,6 +56,41 @@ def parse_instructions(parser: Parser, passages: list[str]) -> list[list[Word]]:
         if command and not _strands_verb(parses[number], command, openings[number][0]):
             parses[number] = command
     return parses
+
+
+def _mend_numbered(words: list[Word]) -> None:
+    """In "Close valve V-101" a parser may take the numbered thing for a second verb."""
+    for at, word in enumerate(words[1:-1], start=1):
+        number, verb = words[at + 1], words[at - 1]
+        follows = (word.xpos, word.deprel, word.head) == (
+            "VB",
+            "xcomp",
+            at - 1,
+        ) and verb.lemma not in CAUSATIVES | {"go", "do"}
+        if follows and number.head == at and any(map(str.isdigit, number.form)):
+            word.upos, word.xpos, word.deprel = "NOUN", "NN", "obj"
+            number.upos, number.xpos, number.deprel = "NUM", "CD", "nummod"
+
+
+def _mend_names(words: list[Word]) -> None:
+    """In "Replace the retainer screw" a parser may take the object's last word for a second verb."""
+    for at, word in enumerate(words[2:], start=2):
+        noun = words[at - 1]
+        if word.xpos not in ("VB", "VBP") or word.form not in THINGS or noun.xpos not in ("NN", "NNP"):
+            continue
+        verb = words[word.head]
+        closes = at + 1 == len(words) or words[at + 1].upos in ("PUNCT", "ADP", "CCONJ")
+        if (
+            closes
+            and word.head < at - 1
+            and word.deprel in ("ccomp", "xcomp")
+            and verb.xpos == "VB"
+            and verb.lemma not in CAUSATIVES
+        ):
+            for other in words:
+                other.head = at if other.head == at - 1 else other.head
+            word.upos, word.xpos, word.deprel = "NOUN", "NN", "obj"
+            noun.head, noun.deprel = at, "compound"
 
 
 def _is_command(words: list[Word], at: int) -> bool:
@@ -64,7 +114,23 @@ def _openings(words: list[Word]) -> list[int]:
             opens = not found and (at == 0 or not main_clause) and _opens_command(words, at)
             if opens or (_adds_command(words, at) and (found or _has_object(words, at))):
                 found.append(at)
-    return found
+    return found or _after_condition(words)
+
+
+def _after_condition(words: list[Word]) -> list[int]:
+    """The command in "If swap is enabled run swapoff", where no comma ends the condition."""
+    if not words or words[0].form.lower() not in CONDITIONS or any(word.form == "," for word in words):
+        return []
+    verb = next((at for at, word in enumerate(words) if word.xpos in FINITE), len(words))
+    for at in range(verb + 1 + (verb < len(words) and words[verb].upos == "AUX"), len(words) - 1):
+        form, before = _compound(words, at)[0], words[at - 1]
+        if before.upos in ("DET", "AUX", "PART", "CCONJ") or (
+            before.xpos in ("IN", "PRP$") and before.form not in ("on", "off")
+        ):
+            continue
+        if can_command(form) and (form not in THINGS or _has_object(words, at)):
+            return [at]
+    return []
 
 
 def _compound(words: list[Word], at: int) -> tuple[str, int]:
@@ -72,7 +138,7 @@ def _compound(words: list[Word], at: int) -> tuple[str, int]:
     end = at + 1
     while end + 1 < len(words) and words[end].form == "-" and words[end - 1].end + 1 == words[end + 1].start:
         end += 2
-    return "".join(word.form for word in words[at:end]).lower(), end
+    return "".join(word.form for word in words[at:end]).lower().replace("_", "-"), end
 
 
 def _has_object(words: list[Word], at: int) -> bool:

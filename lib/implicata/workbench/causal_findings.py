@@ -10,6 +10,7 @@ from implicata.base.style import shorten
 from implicata.base.words import counted
 from implicata.causal.actions.document import rows_by_document
 from implicata.causal.analysis import CausalAnalysis
+from implicata.causal.checks import CHECKS
 from implicata.causal.exports import export_files, file_stem
 from implicata.causal.graphs.graph import StepGraph, ranges
 from implicata.text.corpus import page_numbers
@@ -25,11 +26,6 @@ MOST_FEATURED = 30
 MOST_DOUBTS = 200
 LISTED = 20  # texts; the others wait behind one more click
 EXAMPLE_SIZE = 14  # actions
-CHECK_NAMES = {
-    "late_prerequisite": "Stated too late",
-    "not_restored": "Never restored",
-    "never_used": "Never used",
-}
 SEARCH = Markup(
     '<input type="search" placeholder="Search these texts" aria-label="Search these texts" oninput="'
     "const box = this.closest('.texts'), words = this.value.toLowerCase(); "
@@ -146,7 +142,7 @@ def drawn(graph: StepGraph, doubts: list[tuple] | None = None, *, most: int | No
 def doubt_notes(doubts: list[tuple]) -> Markup:
     """A line for each pair of check and message."""
     note = Markup('<p class="doubt"><b>{}.</b> {}</p>')
-    return Markup().join(note.format(CHECK_NAMES[check], message) for check, message in doubts)
+    return Markup().join(note.format(CHECKS[check], message) for check, message in doubts)
 
 
 def doubts_html(analysis: CausalAnalysis) -> Markup:
@@ -154,14 +150,14 @@ def doubts_html(analysis: CausalAnalysis) -> Markup:
     checks = with_pages(analysis, analysis.checks, page="start")
     if checks.empty:
         return Markup(
-            "<p>The checks raised no doubt. They look for three faults only, and miss some of those.</p>"
+            "<p>The checks raised no doubt. They look for a few kinds of fault, and miss some of those.</p>"
         )
     evidence = []
     for row in checks.head(MOST_DOUBTS).to_dict("records"):
         spans = [(row["start"], row["end"], "cause"), (row["other_start"], row["other_end"], "effect")]
         text = analysis.graphs[row["doc_id"]].text
         evidence.append(markup.highlight(text, [span for span in spans if span[0] >= 0], around=60))
-    table = checks.assign(check=checks["check"].map(CHECK_NAMES), words=pd.Series(evidence, dtype=object))
+    table = checks.assign(check=checks["check"].map(CHECKS), words=pd.Series(evidence, dtype=object))
     table = table.filter(["doc_id", "page", "check", "message", "words"]).rename(columns={"doc_id": "text"})
     return markup.table(table, counted(len(table), "doubt"), limit=MOST_DOUBTS, file="checks.csv")
 

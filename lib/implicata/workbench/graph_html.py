@@ -15,7 +15,8 @@ ROWS_ABOVE_CHOSEN = 4
 UNBROKEN_DASH = "–\N{WORD JOINER}"
 HEAD = (
     '<div class="r head"><span></span><div>The text, action by action</div>'
-    "<div>What it needs: reason and confidence</div><div>No dependency found with</div></div>"
+    "<div>What it needs, or in grey only follows: reason and confidence</div>"
+    "<div>No dependency found with</div></div>"
 )
 
 
@@ -106,7 +107,8 @@ def _words(graph: StepGraph, row: layout.Row) -> str:
 def _needs(row: layout.Row, names: dict[Node, str], explained: set[tuple[Node, str]]) -> Iterator[str]:
     direct = [arc.link for arc in row.arcs if arc.link.kind == "event-event"]
     for link in direct:
-        yield f"<p><b>{link.cause.number} {escape(link.cause.label)}</b>: {_why(link)}</p>"
+        faint = ' class="o"' if link.basis == "order" else ""
+        yield f"<p{faint}><b>{link.cause.number} {escape(link.cause.label)}</b>: {_why(link)}</p>"
     repeated = []
     for link in row.needs_states:
         if any(link.reason == other.reason for other in direct):
@@ -131,6 +133,7 @@ def _tip(link: Link) -> str:
 def _arc(arc: layout.Arc, lines: dict[int, int], chosen: Link | None) -> str:
     top, bottom = sorted((lines[arc.cause], lines[arc.effect]))
     kinds = {"d": not arc.lane, "up": arc.effect < arc.cause, "s": arc.link.kind != "event-event"}
-    classes = " ".join(name for name, holds in (kinds | {"on": arc.link == chosen}).items() if holds)
+    kinds |= {"o": arc.link.basis == "order", "on": arc.link == chosen}
+    classes = " ".join(name for name, holds in kinds.items() if holds)
     lane = f";--l:{arc.lane}" if arc.lane else ""
     return f'<i class="{classes}" style="grid-row:{top}/{bottom}{lane}"></i>'

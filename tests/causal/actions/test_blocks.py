@@ -1,7 +1,5 @@
 import pytest
 
-from implicata.causal.actions import rule_actions
-
 
 @pytest.mark.parametrize(
     "supplies",
@@ -16,18 +14,18 @@ from implicata.causal.actions import rule_actions
         "Materials\n- 2 boards, sanded\n- Oil to finish the wood\n\n",
     ],
 )
-def test_a_list_of_supplies_holds_no_action(parsed, supplies):
+def test_a_list_of_supplies_holds_no_action(rule_actions, parsed, supplies):
     events = rule_actions(parsed(supplies + "Mark the wall. Drill the holes.")).events
     assert list(zip(events["lemma"], events["object"], strict=True)) == [("mark", "wall"), ("drill", "hole")]
 
 
 @pytest.mark.parametrize("stop", [".", ""])
-def test_terse_steps_are_neither_a_list_nor_headings(parsed, stop):
+def test_terse_steps_are_neither_a_list_nor_headings(rule_actions, parsed, stop):
     text = "".join(f"{line}{stop}\n" for line in ("Boil water", "Add pasta", "Drain pasta", "Serve"))
     assert rule_actions(parsed(text)).events["lemma"].tolist() == ["boil", "add", "drain", "serve"]
 
 
-def test_each_block_has_a_role(parsed):
+def test_each_block_has_a_role(rule_actions, parsed):
     text = (
         "Make a Bird Box\n\nTools\nSaw.\nNails.\n\nSteps\nThe box suits small birds.\n"
         "WARNING: The saw is sharp.\nCut the plank."
@@ -36,7 +34,7 @@ def test_each_block_has_a_role(parsed):
     assert rule_actions(parsed(text)).blocks["role"].tolist() == roles.split()
 
 
-def test_headings_split_a_manual_into_procedures_and_steps_keep_their_numbers(parsed):
+def test_headings_split_a_manual_into_procedures_and_steps_keep_their_numbers(rule_actions, parsed):
     text = (
         "Cleaning the filter\n1. Open the flap.\n2. Rinse the filter. Dry it.\n"
         "Descale the boiler\n1. Fill the tank.\n2. Press the button."
@@ -48,6 +46,6 @@ def test_headings_split_a_manual_into_procedures_and_steps_keep_their_numbers(pa
     assert events["heading"].unique().tolist() == ["Cleaning the filter", "Descale the boiler"]
 
 
-def test_the_parts_of_one_dish_stay_one_procedure(parsed):
+def test_the_parts_of_one_dish_stay_one_procedure(rule_actions, parsed):
     text = "For the sauce:\nMelt the butter.\nFor the pasta:\nBoil the pasta."
     assert rule_actions(parsed(text)).events["procedure"].tolist() == [0, 0]

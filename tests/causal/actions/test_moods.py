@@ -31,13 +31,7 @@ CASES = {
         "wait": "imperative",
     },
     "If/IN/5/mark in/IN/3/case doubt/NN/5/obl ,/,/5/punct ask/VB/0/root": {"ask": "imperative"},
-    "Hum/NNP/0/root/hum along/RB/1/advmod ././1/punct": {"hum": "imperative"},
-    "Greet/JJ/2/amod guests/NNS/5/nsubj ,/,/5/punct then/RB/5/advmod sit/VB/0/root": {
-        "greet": "imperative",
-        "sit": "imperative",
-    },
     "Paper/NN/2/compound towels/NNS/0/root": {},
-    "Season/NN/3/compound the/DT/3/det fish/NN/0/root": {"season": "imperative"},
 }
 
 

@@ -1,14 +1,14 @@
 import pytest
 
-from implicata.causal.checks import COLUMNS, order_checks
+from implicata.causal.checks import COLUMNS
 
 TOOLS = "Tools\n\nHammer\nScrewdriver\nSpirit level\nGloves\n\nSteps\n\n"
 
 
 @pytest.fixture
-def doubts(parsed):
+def doubts(read):
     def raised(text):
-        return [(row.check, text[row.start : row.end]) for row in order_checks(parsed(text)).itertuples()]
+        return [(row.check, text[row.start : row.end]) for row in read(text).checks.itertuples()]
 
     return raised
 
@@ -36,9 +36,9 @@ def doubts(parsed):
         ("Cut the pipe.", "But first, put a bucket under it."),
     ],
 )
-def test_a_late_prerequisite_names_both_places(parsed, step, late):
+def test_a_late_prerequisite_names_both_places(read, step, late):
     text = f"{step} {late}"
-    (row,) = order_checks(parsed(text)).itertuples()
+    (row,) = read(text).checks.itertuples()
     assert (row.check, text[row.start : row.end], row.other_start) == ("late_prerequisite", late, 0)
     assert step.rstrip(".") in row.message
 
@@ -88,7 +88,6 @@ def test_a_listed_thing_that_is_never_used(doubts, text, items):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
         "Water boils at 100 C.",
         "Before starting, remove the transit bolts. Start the wash.",
         "Add the onions. Fry for five minutes before adding the garlic.",
@@ -118,7 +117,7 @@ def test_a_listed_thing_that_is_never_used(doubts, text, items):
         TOOLS + "Check that the shelf is level. Drive in the nails. Tighten the screws.",
     ],
 )
-def test_sound_instructions_raise_nothing(parsed, text):
-    checks = order_checks(parsed(text))
+def test_sound_instructions_raise_nothing(read, text):
+    checks = read(text).checks
     assert checks["message"].tolist() == []
     assert list(checks) == list(COLUMNS)

@@ -39,10 +39,9 @@ def f1(folder, **parameters):
 
 def test_a_large_corpus_gives_a_model_of_its_own_convention(tmp_path, monkeypatch):
     monkeypatch.setattr(fitting, "ENOUGH_LINKS", 200)
-    weights = refit([write_corpus(tmp_path / "train", 60, leap=2)], tmp_path / "model", lag=2)
+    weights = refit([write_corpus(tmp_path / "train", 60, leap=2)], tmp_path / "model")
     test = write_corpus(tmp_path / "test", 10, leap=2, seed=1)
     assert f1(test) < 0.3 and f1(test, weights=str(tmp_path / "model")) > 0.9
-    assert weights.settings["lag"] == 2
     assert (len(weights.fingerprints), weights.decisions) == (60, {})
 
 

@@ -2,7 +2,6 @@ import networkx as nx
 import pytest
 
 import implicata
-from implicata.causal.combined import score_links
 from implicata.causal.evaluation.scoring import total_scores
 
 
@@ -49,10 +48,9 @@ def test_links_join_the_actions_of_the_events_table_and_each_has_a_reason(sample
 
 
 def test_a_score_does_not_depend_on_the_other_documents(samples):
-    for doc_id in samples.documents["doc_id"][5:9]:
-        tables = samples.tokens, samples.events, samples.evidence, samples.candidates
-        *inputs, expected = (table[table["doc_id"] == doc_id].reset_index(drop=True) for table in tables)
-        assert score_links(*inputs, weights=samples.weights).equals(expected)
+    for row in range(5, 9):
+        alone = implicata.discover_relations(samples.documents.iloc[[row]][["doc_id", "text"]])
+        assert alone.scored == [samples.scored[row]]
 
 
 def test_the_users_granger_settings_do_not_reach_the_model(samples):

@@ -1,5 +1,4 @@
 import json
-import pickle
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +11,11 @@ from implicata.causal.combined.weights import SHIPPED, decode, encode, load_weig
 
 
 def test_the_shipped_model_is_small_and_survives_a_round_trip():
-    assert SHIPPED.stat().st_size < 3_000_000
+    assert SHIPPED.stat().st_size < 10_000_000
     weights = load_weights()
     again = decode.__wrapped__(encode(weights))
     assert np.array_equal(again.links.lexical.weights, weights.links.lexical.weights)
-    assert (again.actions.trees, again.settings) == (weights.actions.trees, weights.settings)
-
-
-def test_workers_get_the_compact_form():
-    assert len(pickle.dumps(load_weights())) < SHIPPED.stat().st_size + 1000
+    assert (again.actions.trees, again.encoder) == (weights.actions.trees, weights.encoder)
 
 
 def test_a_refitted_model_of_format_1_gives_what_it_gave():
@@ -35,8 +30,8 @@ def test_a_refitted_model_of_format_1_gives_what_it_gave():
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    np.savez(tmp_path / "new.npz", description=np.frombuffer(json.dumps({"version": 3}).encode(), np.uint8))
-    with pytest.raises(InputError, match="format version 3"):
+    np.savez(tmp_path / "new.npz", description=np.frombuffer(json.dumps({"version": 4}).encode(), np.uint8))
+    with pytest.raises(InputError, match="format version 4"):
         load_weights(tmp_path / "new.npz")
 
 

@@ -89,4 +89,4 @@ def test_file_names_are_distinct_and_safe_on_every_system():
 
 def test_a_text_without_actions_gets_no_files(linked):
     names = [name for name, _ in export_files([linked(2, [], doc_id="a"), linked(0, [], doc_id="b")])]
-    assert names == ["a.graphml", "a.dot", "a.domain.pddl", "a.problem.pddl", "graphs.ttl"]
+    assert names == ["a.graphml", "a.dot", "a.domain.pddl", "a.problem.pddl", "a.plan", "graphs.ttl"]

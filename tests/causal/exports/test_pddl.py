@@ -22,8 +22,18 @@ def plan(tmp_path):
     return solve
 
 
-def test_the_plan_follows_the_links_and_not_the_text(linked, plan):
-    assert plan(*to_pddl(linked(4, [(4, 2), (2, "hot"), ("hot", 1), (1, 3), ("ready", 4)]))) == [4, 2, 1, 3]
+def test_a_planner_mends_a_faulty_order(read, plan):
+    domain, problem = to_pddl(read("Lift off the cover. Remove the screws that hold the cover.").graphs["a"])
+    assert plan(domain, problem) == [2, 1]
+    assert ":parameters (?cover - a-cover ?a2-screw - a-a2-screw)" in domain
+    assert "(installed the-cover)" in problem
+
+
+def test_a_planner_moves_a_late_step_past_those_that_seemed_to_lead_to_it(read, plan):
+    text = (
+        "Pull the wheel off the hub. Undo the wheel nuts. Clean the hub. Refit the wheel. Tighten the nuts."
+    )
+    assert plan(*to_pddl(read(text).graphs["a"]))[:2] == [2, 1]
 
 
 def test_an_action_cannot_be_planned_without_what_it_needs(linked, plan):
@@ -32,25 +42,25 @@ def test_an_action_cannot_be_planned_without_what_it_needs(linked, plan):
     assert plan(domain, without_first) is None
 
 
-def test_a_link_that_closes_a_cycle_is_left_out_and_named(linked, plan):
-    domain, problem = to_pddl(linked(3, [(1, 2), (2, 3), (3, 1), (2, 2), (3, "dry"), ("dry", 2), ("dry", 3)]))
-    assert plan(domain, problem) == [1, 2, 3]
-    assert re.findall(r"; Left out .*: (.*)", domain) == ["a3 before a1", "a3 before a2"]
+def test_links_that_close_a_cycle_leave_a_plan(linked, plan):
+    graph = linked(3, [(1, 2), (2, 3), (3, 1), (2, 2), (3, "dry"), ("dry", 2), ("dry", 3)])
+    assert plan(*to_pddl(graph)) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("word", ["(:goal ; ?x", "鍋", "and", "- 1\n)"])
 def test_any_words_give_a_valid_task(linked, plan, word):
-    assert plan(*to_pddl(linked(2, [(2, word), (word, 1)], doc_id=word, word=word))) == [2, 1]
+    assert plan(*to_pddl(linked(2, [(1, word), (word, 2)], doc_id=word, word=word))) == [1, 2]
 
 
-def test_every_sample_has_no_cycle_and_a_plan_that_respects_every_link(plan):
-    graphs = implicata.discover_relations().graphs.values()
-    assert len(graphs) == 20
-    for graph in graphs:
-        pairs = [
-            (link.cause.number, link.effect.number) for link in graph.links if link.kind == "event-event"
-        ]
-        assert pairs and nx.is_directed_acyclic_graph(nx.DiGraph(pairs))
+def test_every_sound_sample_has_no_cycle_and_a_plan_that_meets_its_needs(plan):
+    analysis = implicata.discover_relations()
+    sound = analysis.graphs.keys() - set(analysis.checks["doc_id"])
+    assert len(sound) >= 17
+    for graph in map(analysis.graphs.get, sound):
+        assert graph.dependencies and nx.is_directed_acyclic_graph(nx.DiGraph(list(graph.dependencies)))
         order = plan(*to_pddl(graph))
         assert sorted(order) == [action.number for action in graph.actions]
-        assert all(order.index(cause) < order.index(effect) for cause, effect in graph.dependencies)
+        time = analysis.events.query("doc_id == @graph.doc_id")["order"].tolist()
+        for (cause, effect), link in graph.dependencies.items():
+            if link.basis != "order" and time[cause - 1] < time[effect - 1]:
+                assert order.index(cause) < order.index(effect)

@@ -64,13 +64,13 @@ def test_ends_that_are_not_events_become_nodes_and_pages_are_known(frozen):
         {"doc_id": ["doc"], "start": [0], "end": [6], "lemma": ["unplug"], "object": [None]}
     )
     rows = [
-        ("doc", "event-event", "granger", "unplug", "dry", 0, 6, 13, 18, 1.0, ""),
-        ("doc", "event-state", "flow", "unplug", "unplugged", 0, 6, 0, 6, 1.0, ""),
-        ("doc", "event-state", "patterns", "dry", "unlight", 13, 18, 19, 24, 1.0, ""),
+        ("doc", "event-event", "granger", "unplug", "dry", 0, 6, 13, 18, 1.0, "", "order", ""),
+        ("doc", "event-state", "flow", "unplug", "unplugged", 0, 6, 0, 6, 1.0, "", "state", "lamp"),
+        ("doc", "event-state", "patterns", "dry", "unlight", 13, 18, 19, 24, 1.0, "", "stated", ""),
     ]
     pages = pd.DataFrame({"doc_id": "doc", "page": [1, 4], "start": [0, 10]})
     graphs = step_graphs(documents, tokens, events, pd.DataFrame(rows, columns=RELATION_COLUMNS), pages)
     graph = graphs["doc"]
     assert [(action.label, graph.page_of(action)) for action in graph.actions] == [("unplug", 1), ("dry", 4)]
-    assert [state.label for state in graph.states] == ["unplugged", "unlit"]
+    assert [state.label for state in graph.states] == ["lamp unplugged", "unlit"]
     assert graphs["empty"].actions == []

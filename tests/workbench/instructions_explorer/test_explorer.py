@@ -172,7 +172,7 @@ def test_pasted_and_uploaded_texts_come_back_with_their_labels(explorer, tmp_pat
 
 def test_a_refitted_model_follows_every_kind_of_decision(explorer, tmp_path):
     review = explorer.review
-    for name in ("1 chop onion → 2 fry", "2 fry onion → [golden]"):
+    for name in ("1 chop onion → 2 fry", "2 fry onion → [onion golden]"):
         choose(review.links, name)
         review.reject.click()
     for cause, effect, kind in (

@@ -8,6 +8,7 @@ from itertools import takewhile
 from implicata.causal.actions.document import Document, words
 from implicata.causal.actions.moods import COMMANDS, Mood
 from implicata.causal.actions.openings import SUBJECTS
+from implicata.text.blocks import CELL, HEADING
 from implicata.text.verbs import THINGS
 
 
@@ -15,6 +16,7 @@ class Role(StrEnum):
     TITLE = "title"
     HEADING = "heading"
     LIST = "list"  # an item of a list of tools, parts or ingredients
+    CELL = "cell"  # of a table, beside the one that holds the step
     WARNING = "warning"
     DESCRIPTION = "description"
     INSTRUCTION = "instruction"
@@ -27,12 +29,13 @@ class Block:
     procedure: int = 0
     heading: str = ""
     author_step: str = ""
+    sections: tuple[str, ...] = ()  # the numbers of the headings above it
     items_end: int = 0  # the tokens before this one list things, as in "Tools: Drill bits. Clamps."
 
 
 BLOCK_COLUMNS = {"doc_id": str, "block": int, "start": int, "end": int, "role": str}
 BLOCK_COLUMNS |= {"procedure": int, "heading": str, "author_step": str}
-WITHOUT_ACTIONS = frozenset({Role.TITLE, Role.HEADING, Role.LIST})
+WITHOUT_ACTIONS = frozenset({Role.TITLE, Role.HEADING, Role.LIST, Role.CELL})
 
 SUPPLIES = re.compile(
     r"((required|necessary|needed|recommended|special|optional|list of|for the \w+) )?"
@@ -43,7 +46,12 @@ SUPPLIES = re.compile(
 )
 STEPS = re.compile(r"steps?|methods?|directions?|instructions?|procedure|preparation|protocol|what to do")
 # Headings under which the work so far goes on.
-CONTINUATIONS = re.compile(r"(for|to make|to serve|to finish|to assemble|day|step|stage|phase|meanwhile)\b.*")
+CONTINUATIONS = re.compile(
+    r"(for|to make|to serve|to finish|to assemble|day|step|stage|phase|part|section|meanwhile|before|after|"
+    r"(?:verif|validat|reassembl|refit|reinstall|finish|complet|post)\w*|clean ?up)\b.*"
+)
+OPENINGS = re.compile(r"(before|prepar|prerequisite|pre |safety|setup|set up|overview|introduction).*")
+SECTION = re.compile(r"(?:(?:section|part|chapter) )?(\d+(?:\.\d+)*)\b")
 ALARMS = words("warning warnings caution danger attention")
 ASIDES = ALARMS | words("note notes tip tips important optional")
 TOOLS = words("drill saw hammer brush rake staple whisk sieve spoon sponge mop vacuum spray cover mount")
@@ -54,10 +62,12 @@ LONGEST_HEADING, LONGEST_TITLE, LONGEST_BARE_ITEM = 8, 30, 4  # words
 
 def read_blocks(doc: Document, moods: list[Mood]) -> dict[int, Block]:
     blocks = [Block(span, prose_role(doc, span, moods)) for span in doc.blocks.values()]
-    mark_headings(doc, blocks, moods)
-    mark_announced_lists(doc, blocks, moods)
-    mark_bare_lists(doc, blocks)
-    mark_run_in_lists(doc, blocks, moods)
+    prose = [block for block in blocks if block.role is not Role.CELL]
+    guess_headings(doc, prose, moods)
+    take_headings(doc, prose)
+    mark_announced_lists(doc, prose, moods)
+    mark_bare_lists(doc, prose)
+    mark_run_in_lists(doc, prose, moods)
     number_procedures(doc, blocks)
     return dict(zip(doc.blocks, blocks, strict=True))
 
@@ -74,6 +84,8 @@ def label(doc: Document, span: range) -> str:
 
 
 def prose_role(doc: Document, span: range, moods: list[Mood]) -> Role:
+    if doc.kind[span.start] == CELL:
+        return Role.CELL
     found = set(moods[span.start : span.stop])
     opening = next((doc.word[token] for token in span if doc.word[token].isalpha()), "")
     if opening in ALARMS:
@@ -83,7 +95,20 @@ def prose_role(doc: Document, span: range, moods: list[Mood]) -> Role:
     return Role.WARNING if Mood.NEGATED in found and Mood.STATEMENT not in found else Role.DESCRIPTION
 
 
-def mark_headings(doc: Document, blocks: list[Block], moods: list[Mood]) -> None:
+def take_headings(doc: Document, blocks: list[Block]) -> None:
+    """The headings that the file marks. One that commands, over no other command, is itself the step."""
+    marked = [at for at, block in enumerate(blocks) if doc.kind[block.tokens.start] == HEADING]
+    for at, stop in zip(marked, [*marked[1:], len(blocks)], strict=False):
+        block, first = blocks[at], blocks[at].tokens.start
+        has_steps = any(below.role is Role.INSTRUCTION for below in blocks[at + 1 : stop])
+        has_parts = stop < len(blocks) and doc.level[blocks[stop].tokens.start] > doc.level[first]
+        has_code = any(doc.block[each.tokens.start] in doc.code for each in blocks[at:stop])
+        is_step = block.role is Role.INSTRUCTION and (doc.marker[first] or has_code)
+        if has_steps or has_parts or not is_step:
+            block.role = Role.HEADING if at else Role.TITLE
+
+
+def guess_headings(doc: Document, blocks: list[Block], moods: list[Mood]) -> None:
     """A heading is a short line without a full stop, in a text whose other lines show that it is no step."""
     stopped = [
         not FULL_STOPS.isdisjoint(doc.word[max(b.tokens.start, b.tokens.stop - 2) : b.tokens.stop])
@@ -93,9 +118,11 @@ def mark_headings(doc: Document, blocks: list[Block], moods: list[Mood]) -> None
     for at, block in enumerate(blocks[:-1]):
         span, text = block.tokens, plain(doc, block.tokens)
         name = " ".join(text)
-        announces = STEPS.fullmatch(name) or SUPPLIES.fullmatch(name) or doc.word[span.start] == "#"
+        if doc.kind[span.start] == HEADING or doc.block[span.start] in doc.code:
+            continue
+        announces = STEPS.fullmatch(name) or SUPPLIES.fullmatch(name)
         if announces:
-            block.role = Role.HEADING if at or doc.word[span.start] != "#" else Role.TITLE
+            block.role = Role.HEADING
         if announces or stopped[at] or not text or markers[at] == "-":
             continue
         if len(text) > (LONGEST_HEADING if at else LONGEST_TITLE) or (at and text[0][0].isdigit()):
@@ -140,7 +167,7 @@ def mark_announced_lists(doc: Document, blocks: list[Block], moods: list[Mood]) 
         elif listing and block.role is Role.HEADING and is_sentence(doc, following.tokens, moods):
             listing = len(plain(doc, span)) == 0 or not names_a_task(doc, span)
             block.role = Role.LIST if listing else Role.HEADING
-        elif listing and doc.word[span[-1]] != ":" and doc.word[span.start] != "#":
+        elif listing and doc.word[span[-1]] != ":" and doc.kind[span.start] != HEADING:
             first_step = doc.marker[span.start] == "1" and blocks[at - 1].role is Role.LIST
             listing = not first_step and not starts_commands(doc, blocks[at : at + 3], moods)
             block.role = Role.LIST if listing else block.role
@@ -155,7 +182,9 @@ def continues_bullets(doc: Document, above: Block, block: Block) -> bool:
 def names_a_task(doc: Document, span: range) -> bool:
     text = plain(doc, span)
     return (
-        doc.word[span.start] == "#" or doc.word[span[-1]] == ":" or text[0].endswith(("ing", "tion", "bly"))
+        doc.kind[span.start] == HEADING
+        or doc.word[span[-1]] == ":"
+        or text[0].endswith(("ing", "tion", "bly"))
     )
 
 
@@ -241,17 +270,29 @@ def names_tool(doc: Document, span: range, moods: list[Mood]) -> bool:
 
 def number_procedures(doc: Document, blocks: list[Block]) -> None:
     """A heading that follows instructions opens a new procedure; an author's number holds until the next."""
+    top = int(HEADING in doc.kind)  # where headings are marked, all but the first level are subheadings
     procedure, heading, step, has_steps = 0, "", "", False
-    for block in blocks:
-        marker = doc.marker[block.tokens.start]
+    sections: dict[int, str] = {}
+    for at, block in enumerate(blocks):
+        first = block.tokens.start
+        marker = doc.marker[first]
         if block.role in (Role.TITLE, Role.HEADING):
-            name, step = label(doc, block.tokens), ""
+            name, level = label(doc, block.tokens), doc.level[first] if doc.kind[first] == HEADING else 0
+            number = marker.strip("-") or (found[1] if (found := SECTION.match(name)) else "")
             generic = SUPPLIES.fullmatch(name) or STEPS.fullmatch(name) or name in ASIDES
-            if not generic and not CONTINUATIONS.fullmatch(name) and has_steps:
+            following = doc.marker[blocks[min(at + 1, len(blocks) - 1)].tokens.start]
+            counts_on = step.isdecimal() and following == str(int(step) + 1)
+            goes_on = generic or number or counts_on or level != top or CONTINUATIONS.fullmatch(name)
+            if has_steps and not goes_on and not OPENINGS.fullmatch(heading.lower()):
                 procedure, has_steps = procedure + 1, False
             if not generic:
                 heading = doc.phrase(block.tokens)
+            sections = {depth: n for depth, n in sections.items() if depth < level} | {level: number}
+            step = marker if marker.isdecimal() else ""  # "Step 2: The frame"
         elif marker not in ("", "-") and block.role is not Role.LIST:
             step = marker
         has_steps |= block.role is Role.INSTRUCTION
         block.procedure, block.heading, block.author_step = procedure, heading, step
+        block.sections = tuple(filter(None, sections.values())) or (
+            (step,) if doc.kind[first] == HEADING else ()
+        )

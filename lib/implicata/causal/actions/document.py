@@ -1,14 +1,16 @@
 """One document of the token table as plain lists, which rules can walk far faster than a DataFrame."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 import pandas as pd
 
-COLUMNS = ("form", "lemma", "upos", "xpos", "head", "deprel", "sentence", "block", "marker", "start", "end")
+from implicata.text.blocks import CODE
+
+COLUMNS = "form lemma upos xpos head deprel sentence block marker kind level start end".split()
 
 
 @dataclass
@@ -25,8 +27,11 @@ class Document:
     sentence: list[int]
     block: list[int]
     marker: list[str]
+    kind: list[str]  # of its block
+    level: list[int]
     start: list[int]
     end: list[int]
+    code: dict[int, str] = field(default_factory=dict)  # the code that follows a block
 
     def __len__(self) -> int:
         return len(self.form)
@@ -112,14 +117,31 @@ def runs(numbers: list[int]) -> dict[int, range]:
     return spans
 
 
-def split_documents(tokens: pd.DataFrame) -> Iterator[Document]:
+def split_documents(
+    tokens: pd.DataFrame, code: Mapping[str, dict[int, str]] | None = None
+) -> Iterator[Document]:
     columns = {name: tokens[name].tolist() for name in COLUMNS}
     columns["lemma"] = [lemma.lower() for lemma in columns["lemma"]]
     first = 0
     for doc_id, run in groupby(tokens["doc_id"].tolist()):
         last = first + len(list(run))
-        yield Document(doc_id, **{name: values[first:last] for name, values in columns.items()})
+        own = {name: values[first:last] for name, values in columns.items()}
+        yield Document(doc_id, **own, code=(code or {}).get(doc_id, {}))
         first = last
+
+
+def code_blocks(documents: pd.DataFrame, blocks: pd.DataFrame) -> dict[str, dict[int, str]]:
+    """Each document's code, under the number of the last block above it that is none."""
+    texts = dict(zip(documents["doc_id"], documents["text"], strict=True))
+    is_code = blocks["kind"] == CODE
+    above = blocks["block"].mask(is_code).groupby(blocks["doc_id"]).ffill().fillna(-1).astype(int)
+    found: dict[str, dict[int, str]] = {}
+    for doc_id, rows in rows_by_document(
+        blocks.assign(above=above)[is_code], "above", "start", "end"
+    ).items():
+        runs = groupby(rows, key=lambda row: row[0])
+        found[doc_id] = {n: "\n".join(texts[doc_id][a:b].strip() for _, a, b in run) for n, run in runs}
+    return found
 
 
 def rows_by_document(table: pd.DataFrame, *columns: str) -> dict[str, list[tuple]]:

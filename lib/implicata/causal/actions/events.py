@@ -5,10 +5,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from implicata.causal.actions.blocks import BLOCK_COLUMNS
-from implicata.causal.actions.document import Document, split_documents, typed_table
-from implicata.causal.actions.moods import COMMANDS, Mood
+from implicata.causal.actions.document import Document, typed_table
+from implicata.causal.actions.moods import COMMANDS, Mood, is_narrated
 from implicata.causal.actions.reading import Action, Reading
-from implicata.causal.actions.states import GUARDING, find_states
 
 EVENT_COLUMNS = {"doc_id": str, "start": int, "end": int, "lemma": str, "object": str, "step": int}
 EVENT_COLUMNS |= {"particle": str, "condition": str, "author_step": str, "procedure": int, "heading": str}
@@ -19,19 +18,9 @@ EVENT_COLUMNS |= {
     "order": int,
     "alternative_to": int,
 }
-EVENT_COLUMNS |= {"refers_to": str, "token": int, "sentence": int}
+EVENT_COLUMNS |= {"refers_to": str, "command": str, "token": int, "sentence": int}
 THING_COLUMNS = {"doc_id": str, "step": int, "thing": str, "name": str, "part": str, "origin": str}
 THING_COLUMNS |= {"start": int, "end": int}
-STATE_COLUMNS = {
-    "doc_id": str,
-    "step": int,
-    "state": str,
-    "thing": str,
-    "name": str,
-    "start": int,
-    "end": int,
-}
-STATE_COLUMNS |= {"reversed_by": int, "guards": bool}
 
 
 class Actions(NamedTuple):
@@ -43,26 +32,24 @@ class Actions(NamedTuple):
     blocks: pd.DataFrame
 
 
-def rule_actions(tokens: pd.DataFrame) -> Actions:
-    """The actions that grammar finds without training: commands and their "before" and "after" clauses."""
-    readings = (Reading.of(doc) for doc in split_documents(tokens))
-    return tabulate([reading.with_actions(dict.fromkeys(commanded(reading), 1.0)) for reading in readings])
+def by_rule(reading: Reading) -> Reading:
+    return reading.with_actions(dict.fromkeys(commanded(reading), 1.0))
 
 
 def commanded(reading: Reading) -> list[int]:
-    doc = reading.doc
-    return [
-        token
-        for token, mood in enumerate(reading.moods)
-        if (mood in COMMANDS or mood is Mood.TEMPORAL)
-        and reading.may_act(token)
-        and doc.lemma[token] != "need"
-        and (doc.lemma[token] not in ("be", "have", "do") or mood is Mood.IMPERATIVE)
-    ]
+    """The actions that grammar finds: commands, their "before" and "after" clauses, and a report's steps."""
+    doc, moods = reading.doc, reading.moods
+    verbs = [t for t, mood in enumerate(moods) if mood and reading.may_act(t) and doc.lemma[t] != "need"]
+    verbs = [t for t in verbs if doc.lemma[t] not in ("be", "have", "do") or moods[t] is Mood.IMPERATIVE]
+    narrated = [token for token in verbs if moods[token] is Mood.REPORTED and is_narrated(doc, token)]
+    # Among many commands, "the case was glued" describes.
+    is_report = 2 * len(narrated) >= sum(moods[token] is Mood.IMPERATIVE for token in verbs)
+    commands = [token for token in verbs if moods[token] in COMMANDS or moods[token] is Mood.TEMPORAL]
+    return sorted(commands + narrated) if is_report else commands
 
 
-def tabulate(readings: list[Reading]) -> Actions:
-    events, things, states, blocks = [], [], [], []
+def tabulate(readings: list[Reading], states: pd.DataFrame) -> Actions:
+    events, things, blocks = [], [], []
     for reading in readings:
         doc = reading.doc
         for action in reading.actions:
@@ -70,10 +57,6 @@ def tabulate(readings: list[Reading]) -> Actions:
             for thing in action.things:
                 names = thing.noun, thing.name, thing.part.value, thing.origin
                 things.append((doc.doc_id, action.number, *names, *doc.span(thing.token)))
-        for state in find_states(reading):
-            about = state.name, state.thing.noun, state.thing.name
-            ending = state.reverser.number if state.reverser else -1, state.name in GUARDING
-            states.append((doc.doc_id, state.setter.number, *about, *doc.span(state.token), *ending))
         for number, block in reading.blocks.items():
             span = doc.start[block.tokens[0]], doc.end[block.tokens[-1]]
             place = block.procedure, block.heading, block.author_step
@@ -81,7 +64,7 @@ def tabulate(readings: list[Reading]) -> Actions:
     return Actions(
         typed_table(events, EVENT_COLUMNS),
         typed_table(things, THING_COLUMNS),
-        typed_table(states, STATE_COLUMNS),
+        states,
         typed_table(blocks, BLOCK_COLUMNS),
     )
 
@@ -94,5 +77,10 @@ def event_row(doc: Document, action: Action) -> tuple:
         *(doc.doc_id, *doc.span(action.token), action.lemma, noun, action.number),
         *(action.particle, condition, block.author_step, block.procedure, block.heading),
         *(action.probability, action.mood.value, origin, action.order, action.alternative),
-        *("-".join(dict.fromkeys(action.refers_to)), action.token, doc.sentence[action.token]),
+        *(
+            "-".join(dict.fromkeys(action.refers_to)),
+            action.command,
+            action.token,
+            doc.sentence[action.token],
+        ),
     )

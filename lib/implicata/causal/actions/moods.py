@@ -7,10 +7,9 @@ from implicata.causal.actions.openings import (
     SUBJECTS,
     is_auxiliary_command,
     is_false_subject,
-    is_mistagged_command,
     opens_clause,
 )
-from implicata.text.verbs import can_command
+from implicata.text.verbs import THINGS, can_command
 
 
 class Mood(StrEnum):
@@ -28,10 +27,11 @@ class Mood(StrEnum):
     CHECKED = "checked"  # Check that the hose is not *kinked*.
     NEGATED = "negated"  # Don't *overfill* it. Avoid *touching* it.
     STATEMENT = "statement"  # Water *boils* at 100 C.
+    NAME = "name"  # Time *estimate*: 20 minutes.
 
 
 COMMANDS = frozenset({Mood.IMPERATIVE, Mood.DELEGATED, Mood.OBLIGED})
-NEVER_ACTIONS = frozenset({Mood.CHECKED, Mood.NEGATED, Mood.STATEMENT})
+NEVER_ACTIONS = frozenset({Mood.CHECKED, Mood.NEGATED, Mood.STATEMENT, Mood.NAME})
 
 
 NEGATIONS = words("not n't never dont cannot")
@@ -42,6 +42,16 @@ DELEGATING = words("use let allow leave continue start begin try remember sure c
 MODALS_OF_DUTY = words("should must shall need have")
 MODALS_OF_CHOICE = words("can may could might")
 READER = words("you we i")
+WORKERS = words(
+    """operator technician user engineer analyst worker nurse staff personnel crew team administrator admin
+    supervisor manager employee person driver pilot contractor inspector mechanic electrician attendant
+    installer fitter officer clerk researcher student reviewer he she"""
+)
+STATIVE = words(
+    "be have include contain remain apply exceed comply meet stay appear consist conform mean cover"
+)
+SEQUENCE = words("then next first afterwards finally subsequently")
+ASIDES = words("note notes tip tips hint warning caution remark notice example result")
 CONDITIONALS = words("if unless when whenever once until till til untill whether because since as so")
 TEMPORALS = words("before after while whilst prior upon")
 LOOSE_LINKS = words("root conj parataxis dep ccomp advcl appos list")
@@ -78,12 +88,12 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     """The mood of a word, given the moods of the words above it."""
     if follows_prohibition(doc, token):
         return Mood.NEGATED
+    if is_label(doc, token):
+        return Mood.NAME
     if doc.upos[token] != "VERB":
         if doc.word[token].endswith("ed") and doc.deprel[token] in ("amod", "compound"):
             return Mood.MODIFIER
-        if is_let(doc, token, moods):
-            return Mood.DELEGATED
-        return Mood.IMPERATIVE if is_mistagged_command(doc, token) else Mood.NONE
+        return Mood.DELEGATED if is_let(doc, token, moods) else Mood.NONE
     head, deprel, xpos = doc.head[token], doc.deprel[token], doc.xpos[token]
     above = moods[head] if head >= 0 else Mood.NONE
     subjects = [child for child in doc.dependents(token, *SUBJECTS) if child < token]
@@ -92,7 +102,8 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
     introducer = (
         "" if xpos == "VB" and not subjects and doc.neighbour(token, -1) == "," else doc.introducer(token)
     )
-    shares_clause = deprel == "conj" and not subjects and not introducer and above is not Mood.NONE
+    joined = deprel == "conj" or continues_passive(doc, token)
+    shares_clause = joined and not subjects and not introducer and above is not Mood.NONE
 
     if is_negated(doc, token) or is_avoided(doc, token):
         return Mood.NEGATED
@@ -102,6 +113,8 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
         return Mood.NEGATED
     if is_checked(doc, token, subjects) or (shares_clause and above is Mood.CHECKED and xpos != "VB"):
         return Mood.CHECKED
+    if is_due(doc, token):
+        return Mood.OBLIGED
     if is_delegated(doc, token, above):
         return Mood.DELEGATED
     if deprel in ("amod", "acl", "compound") and xpos in ("VBN", "VBD", "VBG"):
@@ -120,9 +133,59 @@ def mood_of(doc: Document, token: int, moods: list[Mood]) -> Mood:
         return Mood.MEANS
     if xpos in ("VB", "VBP") and (deprel in LOOSE_LINKS or opens_clause(doc, token)):
         return Mood.IMPERATIVE
-    if is_mistagged_command(doc, token):
-        return Mood.IMPERATIVE
     return Mood.MODIFIER if xpos in ("VBN", "VBD") else Mood.NONE
+
+
+def is_label(doc: Document, token: int) -> bool:
+    """Whether a word is in the label of a line such as "Time estimate: 20 minutes". "Run: ls" has none."""
+    sentence = doc.sentence_of(token)
+    opening = doc.word[sentence.start : min(sentence.start + 4, sentence.stop)]
+    if ":" not in opening or token > (colon := sentence.start + opening.index(":")):
+        return False
+    first = doc.word[sentence.start]
+    plain = all(doc.upos[at] in OPEN_CLASSES for at in range(sentence.start, colon))
+    is_order = can_command(first) and (first not in THINGS or colon == sentence.start + 1) and first != "time"
+    return plain and (first in ASIDES or not is_order) and doc.xpos[sentence.start] not in ("VBG", "VBN")
+
+
+def continues_passive(doc: Document, token: int) -> bool:
+    """Whether a participle is one more of "was ground, pressed and sintered", however it was attached."""
+    listed = "and" in doc.word[token : doc.sentence_of(token).stop] and doc.neighbour(token, -1) == ","
+    passive = doc.xpos[doc.head[token]] in ("VBN", "VBD") and doc.xpos[token] in ("VBN", "VBD")
+    return (
+        doc.head[token] in range(token)
+        and passive
+        and listed
+        and doc.deprel[token] in ("advcl", "dep")
+        and doc.neighbour(token, 1) != "by"
+    )
+
+
+def is_due(doc: Document, token: int) -> bool:
+    """Whether the verb is that of "is to close", "is to be closed", "has to be" or "is required to"."""
+    at = token
+    while doc.neighbour(at, -1) == "be" or doc.neighbour(at, -1).endswith("ly"):
+        at -= 1
+    if doc.neighbour(at, -1) != "to":
+        return False
+    before, passive = doc.neighbour(at, -2), "be" in doc.word[at:token]
+    someone = not WORKERS.isdisjoint(doc.lemma[doc.sentence_of(token).start : at])
+    return before in ("is", "are", "has", "have", "needs", "need", "required") and (passive or someone)
+
+
+def is_narrated(doc: Document, token: int) -> bool:
+    """Whether a reported verb tells a step: in the past, in a sequence, numbered, or done by a worker."""
+    first = token
+    while (doc.deprel[first] == "conj" or continues_passive(doc, first)) and not doc.dependents(
+        first, "aux", "aux:pass", *SUBJECTS
+    ):
+        first = doc.head[first]
+    helpers = {doc.word[at] for at in doc.dependents(first, "aux", "aux:pass")}
+    if helpers & {"was", "were"} or doc.xpos[first] == "VBD":
+        return True
+    opening = doc.word[doc.sentence_of(token).start : token]
+    worker = any(doc.lemma[at] in WORKERS for at in doc.dependents(first, "nsubj"))
+    return worker or not SEQUENCE.isdisjoint(opening) or doc.marker[token][:1].isdigit()
 
 
 def is_let(doc: Document, token: int, moods: list[Mood]) -> bool:
@@ -210,7 +273,11 @@ def mood_with_subject(doc: Document, token: int, subject: int) -> Mood:
     passive = doc.xpos[token] == "VBN" and "be" in auxiliaries
     if doc.deprel[token].startswith("acl"):
         return Mood.MODIFIER if passive else Mood.STATEMENT
-    if not passive and doc.word[subject] not in READER:
+    if not passive and doc.lemma[subject] in WORKERS and doc.lemma[token] in STATIVE | {"need"}:
+        return Mood.STATEMENT
+    if not passive and auxiliaries & {"shall", "must"} and doc.dependents(token, "obj"):
+        return Mood.STATEMENT if doc.lemma[token] in STATIVE else Mood.OBLIGED
+    if not passive and doc.word[subject] not in READER and doc.lemma[subject] not in WORKERS:
         # A bare verb does not agree with a singular subject, so the parse is in doubt.
         bare = doc.word[token] == doc.lemma[token] and doc.xpos[token] in ("VB", "VBP") and not auxiliaries
         doubtful = bare and (doc.xpos[subject] not in ("NNS", "PRP") or doc.xpos[token] == "VB")
@@ -237,4 +304,4 @@ def inherits_mood(doc: Document, token: int, above: Mood) -> bool:
         return above in (Mood.OBLIGED, Mood.POSSIBLE) or (
             above is Mood.STATEMENT and doc.xpos[head] in ("VB", "VBP") and doc.neighbour(token, -1) != "so"
         )
-    return doc.xpos[token] == doc.xpos[head]
+    return doc.xpos[token] == doc.xpos[head] or {doc.xpos[token], doc.xpos[head]} == {"VBN", "VBD"}

@@ -1,28 +1,33 @@
 """A document read as a sequence of actions, each with its particle, condition, things and place in time."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Any
 
-import pandas as pd
-
-from implicata.causal.actions.blocks import WITHOUT_ACTIONS, Block, read_blocks
-from implicata.causal.actions.document import Document, rows_by_document, split_documents, words
+from implicata.causal.actions.blocks import WITHOUT_ACTIONS, Block, Role, read_blocks
+from implicata.causal.actions.document import Document, words
 from implicata.causal.actions.moods import CHECKING, COMMANDS, Mood, find_moods
 from implicata.causal.actions.things import PRONOUNS, Part, Thing, find_things, nearest_clause
 
 PARTICLES = words("on off up down out in back aside away together over apart through around")
 PHRASAL_VERBS = {  # parsers often take these particles for prepositions
-    "on": words("turn switch power put"),
-    "off": words("turn switch power shut take pour cut peel wipe rinse shake pull drain scrape brush"),
-    "in": words("plug stir fold whisk beat mix pour rub tip sift sieve blend toss sprinkle knead fill"),
+    "on": words("turn switch power put screw spin bolt"),
+    "off": words(
+        "turn switch power shut spin lift take pour cut peel wipe rinse shake pull drain scrape brush"
+    ),
+    "in": words("plug screw stir fold whisk beat mix pour rub tip sift sieve blend toss sprinkle knead fill"),
 }
-STEP_RANGE = re.compile(r"(\d+)(?: ?(?:to|through|and|-|–) ?(\d+))?")
+NUMBER = r"(\d+(?:\.\d+)*[a-z]?)\b"
+REFERENCE = re.compile(
+    rf"(?<!before )\b(step|section|part|chapter)s? {NUMBER}(?: ?(?:to|through|and|-|–) ?{NUMBER})?"
+)
 CONDITION_WORDS = words("if unless when whenever once")
 
 
-@dataclass
+@dataclass(eq=False)
 class Action:
     number: int  # its rank in the text
     token: int
@@ -36,7 +41,8 @@ class Action:
     host: int = -1  # the number of the action whose clause it is part of
     timing: str = ""  # "before" or "after" that host
     alternative: int = -1  # the number of the action that it may replace: "bolt or screw"
-    refers_to: tuple[str, ...] = ()  # the first and last of the author's numbers in "repeat steps 2 to 4"
+    refers_to: tuple[str, ...] = ()  # the first and last number in "repeat steps 2 to 4"; or "section 2"
+    command: str = ""  # the code block that follows it
     order: int = 0  # its rank in time
 
     @property
@@ -54,15 +60,33 @@ class Reading:
     moods: list[Mood]
     blocks: dict[int, Block]
     actions: list[Action] = field(default_factory=list)
+    encoded: Any = None  # what the pretrained encoder makes of it, if that has read it
 
     @classmethod
     def of(cls, doc: Document) -> "Reading":
         moods = find_moods(doc)
         return cls(doc, moods, read_blocks(doc, moods))
 
-    @property
+    @cached_property
     def in_order(self) -> list[Action]:
         return sorted(self.actions, key=lambda action: action.order)
+
+    @cached_property
+    def by_token(self) -> dict[int, Action]:
+        return {action.token: action for action in self.actions}
+
+    @cached_property
+    def by_sentence(self) -> dict[int, list[Action]]:
+        return {n: list(found) for n, found in groupby(self.actions, lambda a: self.doc.sentence[a.token])}
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return set(self.doc.lemma)
+
+    @cached_property
+    def title(self) -> set[str]:
+        titles = (block for block in self.blocks.values() if block.role is Role.TITLE)
+        return {self.doc.lemma[token] for block in titles for token in block.tokens}
 
     def may_act(self, token: int) -> bool:
         block = self.blocks[self.doc.block[token]]
@@ -80,22 +104,14 @@ class Reading:
             action = Action(number, token, doc.lemma[token], self.moods[token], probabilities[token], block)
             action.particle = " ".join(doc.word[particle] for particle in particles[token])
             action.things, action.condition = things[token], find_condition(doc, token)
-            action.refers_to = find_reference(doc, action)
             actions.append(action)
+        attach_references(doc, actions)
         relate_clauses(doc, actions)
         put_in_order(doc, actions)
         share_objects(doc, actions)
-        reading = Reading(doc, self.moods, self.blocks, actions)
+        reading = replace(self, actions=actions)
         carry_objects(doc, reading.in_order)
         return reading
-
-
-def read_events(tokens: pd.DataFrame, events: pd.DataFrame) -> Iterator[Reading]:
-    """Each document, read with the actions of an events table."""
-    found = rows_by_document(events, "token", "probability")
-    for doc in split_documents(tokens):
-        actions = dict(found.get(doc.doc_id, ()))
-        yield Reading.of(doc).with_actions(actions, sure=actions)
 
 
 def is_prefix(doc: Document, token: int, actions: Container[int]) -> bool:
@@ -155,13 +171,17 @@ def find_condition(doc: Document, verb: int) -> int:
         verb = head
 
 
-def find_reference(doc: Document, action: Action) -> tuple[str, ...]:
-    for thing in action.things:
-        if thing.noun == "step":
-            following = doc.word[thing.token + 1 : min(thing.token + 5, doc.sentence_of(thing.token).stop)]
-            if found := STEP_RANGE.match(" ".join(following)):
-                return found[1], found[2] or found[1]
-    return ()
+def attach_references(doc: Document, actions: list[Action]) -> None:
+    """Give each action the step or section that its words name, and each code block to the step above it."""
+    for previous, action, following in zip([None, *actions], actions, [*actions[1:], None], strict=False):
+        sentence = doc.sentence_of(action.token)
+        first = action.token if previous and previous.token in sentence else sentence.start
+        stop = following.token if following and following.token in sentence else sentence.stop
+        if found := REFERENCE.search(" ".join(doc.word[first:stop])):
+            kind = "" if found[1] == "step" else "section "
+            action.refers_to = kind + found[2], kind + (found[3] or found[2])
+        if not following or following.block is not action.block:
+            action.command = doc.code.get(doc.block[action.token], "")
 
 
 def relate_clauses(doc: Document, actions: list[Action]) -> None:
@@ -209,9 +229,16 @@ def share_objects(doc: Document, actions: list[Action]) -> None:
     """In "Peel and chop the onions" both verbs have the object, and in "Let the drum dry" so has "dry"."""
     for action, following in reversed(list(pairwise(actions))):
         between = set(doc.word[action.token + 1 : following.token]) - set(action.particle.split())
-        if not action.things and between and between <= {"and", "or", ",", "/", "then"}:
+        passive = doc.xpos[action.token] == "VBN" and action.mood is not Mood.MODIFIER
+        if not action.things and not passive and between and between <= {"and", "or", ",", "/", "then"}:
             action.things = [thing._replace(origin="shared") for thing in following.things]
+    by_token = {action.token: action for action in actions}
     for action in actions:
+        # "The powder was ground, pressed and sintered"
+        head = by_token.get(doc.head[action.token])
+        told = action.mood in (Mood.REPORTED, Mood.OBLIGED) and not action.objects
+        if told and head and head.mood is action.mood and doc.word[head.token] != doc.lemma[head.token]:
+            action.things += [thing._replace(origin="shared") for thing in head.objects]
         if action.mood is Mood.DELEGATED and action.host >= 0:
             host = actions[action.host]
             shared = [thing._replace(origin="shared") for thing in host.objects]

@@ -1,11 +1,12 @@
 """The things that each action handles, and the part that each plays."""
 
+import re
 from bisect import bisect
 from enum import StrEnum
 from typing import NamedTuple
 
 from implicata.causal.actions.document import Document, words
-from implicata.causal.actions.moods import Mood
+from implicata.causal.actions.moods import WORKERS, Mood
 
 
 class Part(StrEnum):
@@ -26,7 +27,8 @@ class Thing(NamedTuple):
 
     @property
     def name(self) -> str:
-        return " ".join((*self.qualifiers, self.noun))
+        numbers = [word for word in self.qualifiers if any(map(str.isdigit, word))]
+        return " ".join((*(word for word in self.qualifiers if word not in numbers), self.noun, *numbers))
 
     @property
     def is_named(self) -> bool:
@@ -46,6 +48,9 @@ MEASURES = words(
     inch % tablespoon teaspoon tbsp tsp pinch dash handful amount volume half third quarter rest remainder
     bit lot speed rt taste way example use need order total pair couple one care"""
 )
+DIRECTION = re.compile(
+    r"\w+wise|(up|down|in|out|back|for|side|rear|front|left|right)(wards?|ways)|counter|anti"
+)
 PORTIONS = words("cup piece slice drop part portion end side top bottom inside outside edge centre center")
 PLACES = words("in into to on onto over under inside between among around through across against at near")
 SOURCES = words("from off out")
@@ -59,7 +64,8 @@ def wording(doc: Document, thing: Thing) -> str:
 
 
 def is_noun(doc: Document, token: int) -> bool:
-    return doc.upos[token] in ("NOUN", "PROPN") and doc.word[token][0].isalpha()
+    word = doc.word[token]
+    return doc.upos[token] in ("NOUN", "PROPN") and word[0].isalpha() and not DIRECTION.fullmatch(word)
 
 
 def is_measure(doc: Document, token: int) -> bool:
@@ -147,6 +153,8 @@ def part_of(doc: Document, moods: list[Mood], token: int, action: int, particles
             return Part.MEANS
         if case not in ("", "of") or (case and head >= 0 and head != action and names_thing(doc, head)):
             return Part.MENTION
+        if token < action and doc.deprel[token] == "nsubj" and doc.lemma[token] in WORKERS:
+            return Part.MENTION  # whoever does it
         if head < 0 or head == action:
             return Part.MENTION if token < action and moods[action] is Mood.IMPERATIVE else Part.OBJECT
         if moods[head] is not Mood.NONE or doc.dependents(head, "cop", "mark"):

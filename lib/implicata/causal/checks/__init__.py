@@ -2,34 +2,34 @@
 
 import pandas as pd
 
-from implicata.causal.actions.document import split_documents, typed_table
-from implicata.causal.actions.events import commanded
-from implicata.causal.actions.reading import Reading
+from implicata.causal.actions.document import typed_table
 from implicata.causal.checks.late import late_prerequisites
-from implicata.causal.checks.unrestored import restoring_verbs, unrestored_things
+from implicata.causal.checks.unmet import state_doubts
 from implicata.causal.checks.unused import unused_items
+from implicata.causal.states import World
 
 CHECKS = {
-    "late_prerequisite": late_prerequisites,
-    "not_restored": unrestored_things,
-    "never_used": unused_items,
+    "still_fastened": "Moved while fastened",
+    "isolated_late": "Isolated too late",
+    "new_before_old": "New part before the old is out",
+    "false_condition": "False condition",
+    "not_restored": "Never restored",
+    "late_prerequisite": "Stated too late",
+    "never_used": "Never used",
 }
 COLUMNS = {"doc_id": str, "check": str, "start": int, "end": int, "message": str}
 COLUMNS |= {"other_start": int, "other_end": int}
 
 
-def order_checks(tokens: pd.DataFrame) -> pd.DataFrame:
-    """One row a doubt. `other_start` and `other_end` mark the earlier step that it concerns, or are -1."""
+def order_checks(worlds: list[World]) -> pd.DataFrame:
+    """One row a doubt. `other_start` and `other_end` mark the other step that it concerns, or are -1."""
     rows = []
-    for doc in split_documents(tokens):
-        # The actions come from grammar alone, so that a refitted model raises the same doubts.
-        bare = Reading.of(doc)
-        reading = bare.with_actions(dict.fromkeys([*commanded(bare), *restoring_verbs(bare)], 1.0))
-        for doubt, name in sorted(
-            (doubt, name) for name, check in CHECKS.items() for doubt in check(reading)
-        ):
+    for world in worlds:
+        reading, doc = world.reading, world.reading.doc
+        # Two checks may doubt one sentence, such as "Unplug it before you start", for the same reason.
+        doubts = [*late_prerequisites(reading), *unused_items(reading), *state_doubts(world)]
+        for doubt in sorted({(doubt.first, doubt.last): doubt for doubt in doubts}.values()):
             other = doc.span(doubt.other) if doubt.other >= 0 else (-1, -1)
-            rows.append(
-                (doc.doc_id, name, doc.start[doubt.first], doc.end[doubt.last], doubt.message, *other)
-            )
+            span = doc.start[doubt.first], doc.end[doubt.last]
+            rows.append((doc.doc_id, doubt.check, *span, doubt.message, *other))
     return typed_table(rows, COLUMNS)

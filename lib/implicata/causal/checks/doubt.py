@@ -13,6 +13,7 @@ class Doubt(NamedTuple):
 
     first: int
     last: int
+    check: str
     message: str
     other: int = -1
 

@@ -56,7 +56,7 @@ def late_prerequisites(reading: Reading) -> Iterator[Doubt]:
                 f"{quote(doc, sentence)} comes after the step that needs it, "
                 f"{quote(doc, doc.sentence_of(step.token))}."
             )
-            yield Doubt(sentence[0], sentence[-1], message, step.token)
+            yield Doubt(sentence[0], sentence[-1], "late_prerequisite", message, step.token)
 
 
 def _sentences(reading: Reading) -> Iterator[Surroundings]:
@@ -133,6 +133,8 @@ def _step_named(around: Surroundings, cue: int) -> Action | None:
     # "Chill it before cutting it into strips" gives a new step with details of its own.
     if not things and (verb in ROUTINE or (trails and "into" in clause)):
         return None
+    if not things and clause[1:2] in (["it"], ["them"]):  # one of the things that its own sentence names
+        things = {doc.lemma[token] for token in around.sentence if doc.upos[token] in ("NOUN", "PROPN")}
     return _done_already(around, verb, things, earlier[:NEAR] if trails and around.later else earlier)
 
 

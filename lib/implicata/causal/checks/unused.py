@@ -74,7 +74,7 @@ def unused_items(reading: Reading) -> Iterator[Doubt]:
         nouns = [token for token in nouns if doc.upos[token] not in ("DET", "ADP", "CCONJ", "NUM")]
         if nouns and not any(said & _forms(reading, token, tool=True) for token in nouns):
             message = f"{quote(doc, name)} is listed, but no step mentions it."
-            yield Doubt(name[0], telling[-1], message)
+            yield Doubt(name[0], telling[-1], "never_used", message)
 
 
 def _items(reading: Reading) -> Iterator[range]:

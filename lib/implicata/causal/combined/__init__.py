@@ -1,7 +1,6 @@
 """The default method: a small fitted model that finds the actions and scores their links."""
 
 from implicata.causal.combined.decisions import Decisions
-from implicata.causal.combined.evidence import paper_evidence
 from implicata.causal.combined.inference import combined_relations, fitted_actions, score_links
 from implicata.causal.combined.weights import Weights, load_weights
 
@@ -11,6 +10,5 @@ __all__ = [
     "combined_relations",
     "fitted_actions",
     "load_weights",
-    "paper_evidence",
     "score_links",
 ]

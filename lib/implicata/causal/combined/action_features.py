@@ -47,7 +47,12 @@ class Words:
 
 def describe_words(readings: list[Reading], verbs: frozenset[int]) -> Words | None:
     """The candidates of all the documents, or None if no word could be an action."""
-    chosen = [(n, token) for n, reading in enumerate(readings) for token in candidate_words(reading, verbs)]
+    encoded = [
+        r.encoded.action_scores(len(r.doc)) if r.encoded else np.full(len(r.doc), np.nan) for r in readings
+    ]
+    chosen = [
+        (n, t) for n, reading in enumerate(readings) for t in candidate_words(reading, verbs, encoded[n])
+    ]
     if not chosen:
         return None
     commands = [set(commanded(reading)) for reading in readings]
@@ -72,6 +77,9 @@ def describe_words(readings: list[Reading], verbs: frozenset[int]) -> Words | No
     features |= {f"mood_{m.name}": values["mood"] == code(m) for m in Mood if m not in NEVER_ACTIONS}
     features |= {f"tag_{tag}": values["xpos"] == code(tag) for tag in TAGS}
     features |= {f"as_{deprel}": values["deprel"] == code(deprel) for deprel in RELATIONS}
+    by_encoder = np.append(np.concatenate(encoded).clip(-20, 20), np.nan)
+    features["encoder"] = by_encoder[rows]
+    features |= {f"encoder_{place}": by_encoder[places[place]] for place in ("head", "-1", "1")}
     features["rank"] = np.minimum(np.arange(len(rows)) - np.searchsorted(document, document), 100)
     commands_in = np.bincount(document, features["commanded"])
     features["document_commands"] = commands_in[document] / np.bincount(document)[document]

@@ -14,7 +14,7 @@ from implicata.causal.combined.trees import Trees, cross_fit
 
 THRESHOLD = 0.45
 COMMAND = 0.95  # the least probability of a plain command in a text unlike any that the model has met
-TREES_SHARE = 0.6
+TREES_SHARE, ENCODER_SHARE = 0.6, 0.4
 PENALTY, ADAPTATION_PENALTY, ROUNDS = 7.0, 3.0, 200
 
 
@@ -34,13 +34,14 @@ class ActionModel:
     def probabilities(self, words: Words, styles: np.ndarray) -> np.ndarray:
         styles = styles[words.document]
         scores = self.lexical.scores(words.lexical, styles), self.contextual.scores(words.contextual, styles)
-        fitted = averaged(self.trees.probabilities(with_scores(words, *scores, styles)), scores[0])
+        fitted = averaged(self.trees.probabilities(with_scores(words, *scores, styles)), scores[0], words)
         return sigmoid(logit(trusting_grammar(fitted, words, styles)) + self.adaptation.scores(words.lexical))
 
 
-def averaged(trees: np.ndarray, linear_scores: np.ndarray) -> np.ndarray:
-    """The trees and the linear model err in different places, and together do better than either."""
-    return sigmoid(TREES_SHARE * logit(trees) + (1 - TREES_SHARE) * linear_scores)
+def averaged(trees: np.ndarray, linear_scores: np.ndarray, words: Words) -> np.ndarray:
+    """The trees, the linear model and the encoder err in different places, and together do better."""
+    score, encoder = TREES_SHARE * logit(trees) + (1 - TREES_SHARE) * linear_scores, words.features["encoder"]
+    return sigmoid(score + ENCODER_SHARE * np.nan_to_num(encoder - score))
 
 
 def trusting_grammar(fitted: np.ndarray, words: Words, styles: np.ndarray) -> np.ndarray:
@@ -92,7 +93,7 @@ def fit_actions(
     contextual, contextual_scores = cross_fit_linear(words.contextual, styles, labels, folds, penalty=PENALTY)
     features = with_scores(words, lexical_scores, contextual_scores, styles)
     trees, held_out = cross_fit(features, labels, folds, rounds=ROUNDS, seed=seed)
-    held_out = trusting_grammar(averaged(held_out, lexical_scores), words, styles)
+    held_out = trusting_grammar(averaged(held_out, lexical_scores, words), words, styles)
     readings = read_actions([example.reading for example in examples], words, held_out)
     return ActionModel(verbs, lexical, contextual, trees), readings
 

@@ -1,19 +1,22 @@
 """Which words might be actions, and what grammar says of each before any model is asked."""
 
-from implicata.causal.actions.document import words
-from implicata.causal.actions.moods import NEVER_ACTIONS, OPEN_CLASSES, Mood
+import numpy as np
+
+from implicata.causal.actions.moods import NEVER_ACTIONS, OPEN_CLASSES, Mood, is_narrated
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.linear import code
 from implicata.text.verbs import can_command
 
-SEQUENCE = words("then next first afterwards finally subsequently")
 SOME_DOUBT = 0.4
+RULED_OUT = NEVER_ACTIONS - {Mood.STATEMENT}  # a misparsed step looks like a statement
+POSSIBLE = -2.5  # log odds by the encoder, above which any word is a candidate
 
 
-def candidate_words(reading: Reading, verbs: frozenset[int]) -> list[int]:
+def candidate_words(reading: Reading, verbs: frozenset[int], encoded: np.ndarray) -> list[int]:
     """`verbs` holds the hashes of words that were actions in training, whatever the parser makes of them."""
     doc = reading.doc
-    return [
+    by_encoder = [t for t in np.flatnonzero(encoded > POSSIBLE).tolist() if reading.moods[t] not in RULED_OUT]
+    by_grammar = [
         token
         for token, (word, upos, mood) in enumerate(zip(doc.word, doc.upos, reading.moods, strict=True))
         if (upos in OPEN_CLASSES or mood is Mood.IMPERATIVE)
@@ -27,11 +30,14 @@ def candidate_words(reading: Reading, verbs: frozenset[int]) -> list[int]:
         or doc.neighbour(token, -1) in ("", "then")
         if reading.may_act(token)
     ]
+    return sorted({*by_grammar, *by_encoder})
 
 
 def is_certain(reading: Reading, token: int) -> bool:
     """Actions that corpora label unevenly: "Before *serving*", "Let it *rest*", "Use a knife to *cut*"."""
     doc, mood = reading.doc, reading.moods[token]
+    if mood is Mood.OBLIGED:
+        return any(doc.word[at] in ("shall", "must") for at in doc.dependents(token, "aux"))
     if mood is Mood.TEMPORAL:
         return doc.introducer(token) == "before" and token < doc.head[token]
     return mood is Mood.DELEGATED and doc.lemma[doc.head[token]] in ("let", "use")
@@ -41,5 +47,7 @@ def doubt_of(reading: Reading, token: int) -> float:
     """How far grammar speaks against a word: "it is locked" describes, "it is then locked" may instruct."""
     doc, mood = reading.doc, reading.moods[token]
     if mood is Mood.REPORTED:
-        return float(SEQUENCE.isdisjoint(doc.word[doc.sentence_of(token).start : token]))
+        return float(not is_narrated(doc, token))
+    if mood is Mood.STATEMENT:
+        return 1.0
     return 0.0 if mood is Mood.NONE else SOME_DOUBT

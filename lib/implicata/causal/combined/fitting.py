@@ -12,14 +12,12 @@ from implicata.base.errors import InputError
 from implicata.base.files import naming_the_fix
 from implicata.base.progress import progress
 from implicata.base.words import counted
-from implicata.causal.actions.document import rows_by_document, split_documents
-from implicata.causal.actions.reading import Reading
 from implicata.causal.analysis import CausalAnalysis
 from implicata.causal.combined.action_model import adapt_actions, as_decided, fit_actions
 from implicata.causal.combined.decisions import Decisions, fingerprint
-from implicata.causal.combined.evidence import SETTINGS, paper_evidence
+from implicata.causal.combined.encoder import Encoder
 from implicata.causal.combined.inference import fitted_actions
-from implicata.causal.combined.labels import EVIDENCE, Example, label_documents
+from implicata.causal.combined.labels import Example, label_documents
 from implicata.causal.combined.link_model import adapt_links, fit_links
 from implicata.causal.combined.splits import FOLDS, assign_folds
 from implicata.causal.combined.state_model import adapt_states
@@ -46,25 +44,22 @@ def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weig
     with naming_the_fix(out):
         if out.is_dir():
             raise InputError(f"{out} is a folder: name the file that the model should be written to.")
-    analyses = [CausalAnalysis(source, **parameters) for source in sources]
+    analyses = [CausalAnalysis(source, **parameters | {"actions": "fitted"}) for source in sources]
     given, base = analyses[0].parameters, analyses[0].weights
-    corpora = [labelled(analysis, base.settings) for analysis in analyses]
+    corpora = [labelled(analysis) for analysis in analyses]
     links = [e.links for corpus in corpora for e in corpus.examples if e.is_complete and e.links]
     afresh = len(links) >= ENOUGH_DOCUMENTS and sum(links) >= ENOUGH_LINKS
-    settings = {name: getattr(given, name) for name in SETTINGS}
-    if afresh and settings != base.settings:
-        corpora = [labelled(analysis, settings) for analysis in analyses]
     own = {fingerprint(example.text) for corpus in corpora for example in corpus.examples}
     anchors = []
     if not all(analysis.corpus_is_parsed for analysis in analyses):  # or there may be no parser
-        samples = unlabelled_samples(analyses[0], settings if afresh else base.settings)
+        samples = unlabelled_samples(analyses[0])
         anchors = [sample for sample in samples if fingerprint(sample.text) not in own]
 
     def learn(groups: list[list[Example]]) -> Weights:
         start, examples = base, [example for group in groups for example in group]
         if afresh:
             complete = [[example for example in group if example.is_complete] for group in groups]
-            start = fit_weights(list(filter(None, complete)), settings, seed=given.seed)
+            start = fit_weights(list(filter(None, complete)), base.encoder, seed=given.seed)
             examples = [e for e in examples if e.reviewed or not e.is_complete]
         return remember(adapt_weights(start, examples, anchors), examples) if examples else start
 
@@ -78,15 +73,17 @@ def refit(sources: Sequence[Source], out: Path | str, **parameters: Any) -> Weig
     )
 
 
-def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> Labelled:
+def labelled(analysis: CausalAnalysis) -> Labelled:
     known = analysis.gold
-    tokens = analysis.tokens[analysis.tokens["doc_id"].isin(known.documents)]
     if known.documents:
-        found = analysis.pool.by_document(fitted_actions, tokens, weights=analysis.weights, decisions={})
-        gold = Gold(known.events, known.relations, tokens, known.rejected, Counter(found.events["doc_id"]))
-        evidence = paper_evidence(tokens, **settings)
-        if examples := label_documents(analysis.documents, tokens, gold, evidence):
-            return Labelled(examples, gold, tokens, evidence)
+        readings = [reading for reading in analysis.texts if reading.doc.doc_id in known.documents]
+        found = Counter(
+            {r.doc.doc_id: len(r.actions) for r in fitted_actions(readings, analysis.weights, {})}
+        )
+        tokens = analysis.tokens[analysis.tokens["doc_id"].isin(known.documents)]
+        gold = Gold(known.events, known.relations, tokens, known.rejected, found)
+        if examples := label_documents(analysis.documents, readings, gold):
+            return Labelled(examples, gold)
     name = analysis.source if isinstance(analysis.source, Path) else "The table"
     raise InputError(
         f"{name} has no labelled actions or links: save some in the explorer, "
@@ -95,15 +92,11 @@ def labelled(analysis: CausalAnalysis, settings: dict[str, Any]) -> Labelled:
     )
 
 
-def unlabelled_samples(analysis: CausalAnalysis, settings: dict[str, Any]) -> list[Example]:
+def unlabelled_samples(analysis: CausalAnalysis) -> list[Example]:
     """The samples as the analysis's parser reads them, with every word and link open."""
     samples = analysis.replace(source="", text_column="", id_column="", incident_column="")
     texts = dict(zip(samples.documents["doc_id"], samples.documents["text"], strict=True))
-    evidence = rows_by_document(paper_evidence(samples.tokens, **settings), *EVIDENCE)
-    return [
-        Example(Reading.of(doc), texts[doc.doc_id], evidence.get(doc.doc_id, []))
-        for doc in split_documents(samples.tokens)
-    ]
+    return [Example(reading, texts[reading.doc.doc_id]) for reading in samples.texts]
 
 
 def describe_labels(corpora: list[Labelled]) -> Iterator[str]:
@@ -121,7 +114,8 @@ def describe_labels(corpora: list[Labelled]) -> Iterator[str]:
         yield f"Labels not used because their document was not read: {left_out:,}."
 
 
-def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed: int = 0) -> Weights:
+def fit_weights(corpora: list[list[Example]], encoder: Encoder | None, *, seed: int = 0) -> Weights:
+    """The encoder counts for as much as it earns here, so it must not have learned from the examples."""
     examples = [example for corpus in corpora for example in corpus]
     folds = np.concatenate(
         [assign_folds([e.reading.doc.doc_id for e in c], [e.text for e in c]) for c in corpora]
@@ -138,7 +132,7 @@ def fit_weights(corpora: list[list[Example]], settings: dict[str, Any], *, seed:
     read = [replace(e, reading=reading) for e, reading in zip(examples, readings, strict=True) if e.links]
     links = fit_links(read, shares[linked], folds[linked], seed=seed)
     next(parts, None)
-    return Weights(styles, actions, links, settings, frozenset(fingerprint(e.text) for e in examples))
+    return Weights(styles, actions, links, encoder, frozenset(fingerprint(e.text) for e in examples))
 
 
 def adapt_weights(base: Weights, labelled: list[Example], anchors: Sequence[Example] = ()) -> Weights:

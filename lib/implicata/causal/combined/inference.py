@@ -5,62 +5,46 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from implicata.causal.actions.document import rows_by_document, split_documents, typed_table
-from implicata.causal.actions.events import Actions, tabulate
-from implicata.causal.actions.reading import Reading, read_events
+from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.action_model import as_decided
 from implicata.causal.combined.context import LIKELY
 from implicata.causal.combined.decisions import Decisions
-from implicata.causal.combined.labels import EVIDENCE
 from implicata.causal.combined.link_model import candidate_pairs
 from implicata.causal.combined.pairs import Pairs
 from implicata.causal.combined.reasons import explain
 from implicata.causal.combined.state_model import LEARNED, StateModel
 from implicata.causal.combined.weights import Weights
-from implicata.causal.flow.links import Link, relation_row
-from implicata.causal.flow.lots import follow_things
+from implicata.causal.flow.kinds import are_apart
+from implicata.causal.flow.links import Link, relation_table
 from implicata.causal.flow.relations import complete_graph
-from implicata.causal.relations import RELATION_TYPES
+from implicata.causal.states import World
 
 NEGLIGIBLE = 0.01
+HABIT, HABIT_SLOPE = 0.35, 0.2
 MOST_HELD = 60  # things remembered of a mixture, for the reasons
 ACCEPTED = "the labels of this text say so"
 
 
-def fitted_actions(tokens: pd.DataFrame, *, weights: Weights, decisions: Mapping[str, Decisions]) -> Actions:
-    """The actions that the fitted model finds, each with its probability, unless labels decide otherwise."""
-    readings = [Reading.of(doc) for doc in split_documents(tokens)]
-    readings = weights.actions.read(readings, weights.styles.of(readings))
-    return tabulate(
-        [
-            as_decided(r, decisions[r.doc.doc_id].on(r.doc)) if r.doc.doc_id in decisions else r
-            for r in readings
-        ]
-    )
+def fitted_actions(
+    readings: list[Reading], weights: Weights, decisions: Mapping[str, Decisions]
+) -> list[Reading]:
+    """The texts with the actions that the fitted model finds, unless labels decide otherwise."""
+    return [
+        as_decided(r, decisions[r.doc.doc_id].on(r.doc)) if r.doc.doc_id in decisions else r
+        for r in weights.actions.read(readings, weights.styles.of(readings))
+    ]
 
 
-def score_links(
-    tokens: pd.DataFrame, events: pd.DataFrame, evidence: pd.DataFrame, *, weights: Weights
-) -> pd.DataFrame:
-    """Every pair of actions with a chance of being linked: its probability, and the reason in words."""
-    readings = [reading for reading in read_events(tokens, events) if len(reading.actions) > 1]
-    if not readings:
-        return typed_table([], RELATION_TYPES)
-    by_document = rows_by_document(evidence, *EVIDENCE)
-    stated = [by_document.get(reading.doc.doc_id, []) for reading in readings]
-    flows = [follow_things(reading) for reading in readings]
-    steps, pairs = candidate_pairs(readings, flows, stated)
+def score_links(readings: list[Reading], flows: list[list[Link]], weights: Weights) -> list[list[Link]]:
+    """For each text, every pair of actions with a chance of being linked."""
+    if not any(len(reading.actions) > 1 for reading in readings):
+        return [[] for _ in readings]
+    steps, pairs = candidate_pairs(readings, flows)
     styles = weights.styles.of(readings)
     pairs, chance = weights.links.probabilities(steps, pairs, styles)
-    chance = chance.round(3)
-    rows = []
-    for reading, flow, links, scored in zip(
-        readings, flows, stated, _by_document(readings, pairs, chance), strict=True
-    ):
-        rows += [
-            relation_row(reading.doc, link, "combined") for link in _explained(reading, scored, flow, links)
-        ]
-    return typed_table(rows, RELATION_TYPES)
+    scored = _by_document(readings, pairs, chance.round(3))
+    explained = (list(_explained(*each)) for each in zip(readings, scored, flows, strict=True))
+    return list(map(_doubting_habit, readings, explained, styles.max(axis=1).tolist()))
 
 
 def _by_document(
@@ -81,53 +65,54 @@ def _by_document(
         first += len(reading.actions)
 
 
-def _explained(
-    reading: Reading, scored: list[tuple[int, int, float]], flow: list[Link], evidence: list[tuple]
-) -> Iterator[Link]:
-    actions, start = reading.actions, reading.doc.start
-    flow_reasons = {(link.cause, link.effect): link.reason for link in flow}
-    stated = {(method, cause, effect): reason for method, cause, effect, _, reason in evidence}
+def _explained(reading: Reading, scored: list[tuple[int, int, float]], flow: list[Link]) -> Iterator[Link]:
+    actions, followed = reading.actions, {(link.cause, link.effect): link for link in flow}
     held = [{thing.noun for thing in action.things if thing.is_named} for action in actions]
     for first, second, chance in scored:
         cause, effect = actions[first], actions[second]
-        if chance >= LIKELY and len(held[first]) < MOST_HELD:
+        link = followed.get((cause.token, effect.token))
+        rule, reason = explain(reading, cause, effect, flow=link, held=held[first])
+        # A thing goes on into the next step only where more than their order joins the two.
+        if chance >= LIKELY and rule != "next" and len(held[first]) < MOST_HELD:
             held[second] |= held[first]
-        starts = start[cause.token], start[effect.token]
-        reason = explain(
-            *(reading, cause, effect),
-            flow=flow_reasons.get((cause.token, effect.token), ""),
-            held=held[first],
-            pattern=stated.get(("patterns", *starts), ""),
-            granger=("granger", *starts) in stated,
-        )
-        yield Link(cause.token, effect.token, "fitted", reason, chance)
+        yield Link(cause.token, effect.token, rule, reason, chance)
+
+
+def _doubting_habit(reading: Reading, links: list[Link], familiar: float) -> list[Link]:
+    """The corpora link nearly every step to the next, which says little about a foreign text's checklist."""
+    taken_up = {link.cause for link in links if link.basis != "order" and link.confidence >= HABIT}
+    doubted = []
+    for link in links:
+        chance, ends = link.confidence, (reading.by_token[link.cause], reading.by_token[link.effect])
+        if link.basis == "order" and are_apart(reading, *ends):
+            foreign = (
+                chance / 2 if link.cause in taken_up else min(chance, HABIT + (chance - HABIT) * HABIT_SLOPE)
+            )
+            chance = round(foreign + familiar * (chance - foreign), 3)
+        doubted.append(link._replace(confidence=chance))
+    return doubted
 
 
 def combined_relations(
-    tokens: pd.DataFrame,
-    events: pd.DataFrame,
-    candidates: pd.DataFrame,
+    worlds: list[World],
+    candidates: list[list[Link]],
     *,
     confidence: float,
     states: StateModel,
     decisions: Mapping[str, Decisions],
 ) -> pd.DataFrame:
     """The candidates of at least this confidence that close no cycle, and the links of the states."""
-    sure = candidates[candidates["confidence"] >= confidence]
-    proposed = rows_by_document(sure, "cause_start", "effect_start", "reason", "confidence")
-    rows = []
-    for reading in read_events(tokens, events):
-        doc = reading.doc
-        token = {doc.start[action.token]: action.token for action in reading.actions}
-        links = [Link(token[a], token[b], "fitted", *rest) for a, b, *rest in proposed.get(doc.doc_id, ())]
-        graph = _graph(reading, links, states, decisions.get(doc.doc_id, Decisions()).on(doc))
-        rows += [relation_row(doc, link, "combined") for link in graph if link.confidence >= confidence]
-    return typed_table(rows, RELATION_TYPES)
+    graphs = []
+    for world, links in zip(worlds, candidates, strict=True):
+        doc, sure = world.reading.doc, [link for link in links if link.confidence >= confidence]
+        graph = _graph(world, sure, states, decisions.get(doc.doc_id, Decisions()).on(doc))
+        graphs.append([link for link in graph if link.confidence >= confidence])
+    return relation_table([world.reading for world in worlds], graphs, "combined")
 
 
-def _graph(reading: Reading, proposed: list[Link], states: StateModel, decisions: Decisions) -> list[Link]:
+def _graph(world: World, proposed: list[Link], states: StateModel, decisions: Decisions) -> list[Link]:
     """Accepted links are all in it, even if they close a cycle, and rejected ones are not."""
-    actions = {action.token for action in reading.actions}
+    reading, actions = world.reading, world.reading.by_token.keys()
     accepted = [
         Link(cause, effect, "labelled", ACCEPTED, 1.0, kind)
         for kind, cause, effect in decisions.links
@@ -137,7 +122,7 @@ def _graph(reading: Reading, proposed: list[Link], states: StateModel, decisions
         link for link in accepted if link.kind == "event-event" and actions >= {link.cause, link.effect}
     ]
     allowed = [link for link in proposed if decisions.link(link.kind, link.cause, link.effect) is None]
-    found = states.rescored(reading, complete_graph(reading, between + allowed))
+    found = states.rescored(reading, complete_graph(world, between + allowed))
     graph = {(link.cause, link.effect, link.kind): link for link in found}
     known = graph | {(link.cause, link.effect, link.kind): link for link in proposed}
     for link in accepted:

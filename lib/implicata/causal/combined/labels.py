@@ -1,11 +1,11 @@
 """Gold spans as labels of tokens."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 import pandas as pd
 
-from implicata.causal.actions.document import Document, rows_by_document, split_documents
+from implicata.causal.actions.document import Document, rows_by_document
 from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.decisions import Decisions
@@ -14,7 +14,6 @@ from implicata.causal.evaluation.scoring import Gold
 from implicata.causal.relations import KINDS
 
 Span = tuple[int, int]
-EVIDENCE = ("method", "cause_start", "effect_start", "confidence", "reason")
 ENDS = ("cause_start", "cause_end", "effect_start", "effect_end")
 
 
@@ -24,7 +23,6 @@ class Example:
 
     reading: Reading
     text: str
-    evidence: list[tuple]
     decisions: Decisions = field(default_factory=Decisions)  # about heads
     head_of: dict[int, int] = field(default_factory=dict)  # for every token of a labelled span
     reviewed: bool = False  # in the explorer, rather than labelled as part of a corpus
@@ -44,22 +42,19 @@ class Example:
         return self.decisions.complete >= ({ACTION, BETWEEN_ACTIONS} if self.links else {ACTION})
 
 
-def label_documents(
-    documents: pd.DataFrame, tokens: pd.DataFrame, gold: Gold, evidence: pd.DataFrame
-) -> list[Example]:
+def label_documents(documents: pd.DataFrame, readings: list[Reading], gold: Gold) -> list[Example]:
     """The documents that have labels. Without gold events, the ends of the gold links are the actions."""
     events = with_offsets(gold.events, "start", "end")
     accepted = with_offsets(gold.relations, "kind", *ENDS)
     rejected = with_offsets(gold.rejected, "kind", *ENDS)
-    known = rows_by_document(evidence, *EVIDENCE)
     texts = dict(zip(documents["doc_id"], documents["text"], strict=True))
     marked = [table for table in (gold.events, gold.relations) if table is not None and "complete" in table]
     reviewed = set(rejected).union(*(table["doc_id"][table["complete"] != ""] for table in marked))
     # Links that are plain word pairs, or that are missing where nobody looked, say nothing against any other.
     judged = set(accepted) | reviewed.difference(() if gold.relations is None else gold.relations["doc_id"])
     found = []
-    for doc in split_documents(tokens):
-        doc_id, reading = doc.doc_id, Reading.of(doc)
+    for reading in readings:
+        doc, doc_id = reading.doc, reading.doc.doc_id
         labels = [(ACTION, span, span, True) for span in events.get(doc_id, ())]
         for rows, holds in ((accepted, True), (rejected, False)):
             labels += [(row[0], row[1:3], row[3:], holds) for row in rows.get(doc_id, ())]
@@ -82,9 +77,7 @@ def label_documents(
         if actions or links:
             head_of = {token: word for span, word in head.items() for token in tokens_in(doc, span)}
             decisions = Decisions(actions, links, frozenset(complete))
-            found.append(
-                Example(reading, texts[doc_id], known.get(doc_id, []), decisions, head_of, doc_id in reviewed)
-            )
+            found.append(Example(reading, texts[doc_id], decisions, head_of, doc_id in reviewed))
     return found
 
 
@@ -96,7 +89,7 @@ def with_offsets(labels: pd.DataFrame | None, *columns: str) -> dict[str, list[t
 
 
 def tokens_in(doc: Document, span: Span) -> range:
-    return range(bisect_left(doc.start, span[0]), bisect_left(doc.start, span[1]))
+    return range(bisect_right(doc.end, span[0]), bisect_left(doc.start, span[1]))
 
 
 def head_word(reading: Reading, covered: range) -> int:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from implicata.causal.combined.encoder import AHEAD, nearby_pairs
 from implicata.causal.combined.linear import slots
 from implicata.causal.combined.steps import Steps, overlap
 from implicata.causal.combined.trees import Features, rows_of
 
-BEHIND, AHEAD = 4, 24  # actions; beyond these only the flow method proposes links
+UNENCODED = -6.0  # the log odds of a pair that the encoder has not scored
+RETIRED = ("granger", "patterns")  # evidence that models of formats 1 and 2 ask for, and that is never there
 FLOW_RULES = ("", "thing", "renamed", "carried", "added", "clause", "named", "next")
 # Which of the cause's sets of things is compared with which of the effect's.
 COMPARED = [
@@ -32,7 +34,7 @@ LEXICAL = """
     a.opener near, a.novelty near, b.verb near, b.object near, b.place near, b.frame near, b.opener near,
     b.novelty near"""
 OF_NEIGHBOURS = ("probability", "main", "turns_aside", "all_new", "fresh_container", "adding", "modifier")
-Known = dict[str, dict[tuple[int, int], float]]  # for each other method, a value for pairs of rows
+Known = dict[str, tuple[np.ndarray, np.ndarray]]  # for each kind of evidence, `pair_keys` and their values
 
 
 @dataclass
@@ -62,22 +64,17 @@ def pair_keys(cause: np.ndarray, effect: np.ndarray) -> np.ndarray:
 
 def propose_pairs(steps: Steps, known: Known) -> Pairs:
     """Every pair of nearby actions in one procedure, and every link of the flow method."""
-    offsets = np.array([*range(-BEHIND, 0), *range(1, AHEAD + 1)])
-    cause = np.repeat(np.arange(len(steps)), len(offsets))
-    effect = cause + np.tile(offsets, len(steps))
-    inside = (effect >= 0) & (effect < len(steps))
-    inside[inside] = steps.procedure[cause[inside]] == steps.procedure[effect[inside]]
-    given = {name: pair_keys(*np.array(list(pairs), int).reshape(-1, 2).T) for name, pairs in known.items()}
-    keys = np.sort(np.concatenate([pair_keys(cause[inside], effect[inside]), given["flow"]]))
-    keys = keys[np.diff(keys, prepend=-1) != 0]
+    cause, effect = nearby_pairs(len(steps))
+    inside = steps.procedure[cause] == steps.procedure[effect]
+    keys = np.union1d(pair_keys(cause[inside], effect[inside]), known["flow"][0])
     cause, effect = keys >> 32, keys & 0xFFFFFFFF
 
-    features: Features = {"distance": effect - cause}
-    for name, values in known.items():
-        features[name] = np.zeros(len(keys))
-        at = np.searchsorted(keys, given[name])
-        found = np.append(keys, -1)[at] == given[name]
-        features[name][at[found]] = np.array(list(values.values()))[found]
+    features: Features = {"distance": effect - cause} | dict.fromkeys(RETIRED, np.zeros(len(keys)))
+    for name, (given, values) in known.items():
+        features[name] = np.full(len(keys), UNENCODED if name == "encoder" else 0.0)
+        at = np.searchsorted(keys, given)
+        found = np.append(keys, -1)[at] == given
+        features[name][at[found]] = values[found]
     features |= {name: place[effect] - place[cause] for name, place in steps.places.items()}
     for name, relative in (
         ("host", steps.host),
@@ -114,7 +111,7 @@ def template_values(steps: Steps, pairs: Pairs, names: Iterable[str]) -> Feature
     """The columns that the templates name: `a` is the cause, `b` the effect, `n` the action after `a`."""
     f, counts = pairs.features, steps.counts
     reach = bucket(f["distance"], 0, 2) + 3 * (f["main_between"] > 1)
-    values = {name: f[name] for name in ("flow", "host", "parent", "patterns", "alternative")}
+    values = {name: f[name] for name in ("flow", "host", "parent", "alternative", *RETIRED)}
     values |= {f"{a}_{b}": np.minimum(f[f"{a}_{b}"], 2) for a, b in COMPARED}
     for side, rows in (("a", pairs.cause), ("b", pairs.effect), ("n", steps.following[pairs.cause])):
         values |= {f"{side}.{name}": steps.words[name][rows] for name in names}
@@ -128,7 +125,6 @@ def template_values(steps: Steps, pairs: Pairs, names: Iterable[str]) -> Feature
         "next_shared": np.minimum(f["next_all"], 2) + 3 * (f["all_all"] > 0),
         "ends": counts["ends_sentence"][pairs.cause],
         "branches": bucket(f["turns_aside_between"] + f["fresh_container_between"], 1, 2),
-        "granger": f["granger"] > 0,
     }
 
 

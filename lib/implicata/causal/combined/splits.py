@@ -8,7 +8,9 @@ FOLDS = 5
 SHARED_TRIGRAMS = 0.3  # of the shorter text, above which two texts count as copies
 
 
-def assign_folds(doc_ids: list[str], texts: list[str], *, even: bool = False) -> np.ndarray:
+def assign_folds(
+    doc_ids: list[str], texts: list[str], *, even: bool = False, folds: int = FOLDS
+) -> np.ndarray:
     """Each document's fold, which follows from the first doc_id among its near copies.
 
     A few documents may all fall into one fold, unless `even` deals them out in turn.
@@ -18,7 +20,7 @@ def assign_folds(doc_ids: list[str], texts: list[str], *, even: bool = False) ->
 
     vectorizer = CountVectorizer(ngram_range=(3, 3), binary=True)
     if not any(map(vectorizer.build_analyzer(), texts)):
-        return np.arange(len(texts)) % FOLDS
+        return np.arange(len(texts)) % folds
     trigrams = vectorizer.fit_transform(texts)
     shared = (trigrams @ trigrams.T).tocoo()
     sizes = shared.diagonal()
@@ -29,4 +31,4 @@ def assign_folds(doc_ids: list[str], texts: list[str], *, even: bool = False) ->
     number = {group: zlib.crc32(doc_id.encode(errors="replace")) for group, doc_id in first.items()}
     if even:
         number = {group: rank for rank, group in enumerate(sorted(number, key=number.__getitem__))}
-    return np.array([number[group] % FOLDS for group in groups])
+    return np.array([number[group] % folds for group in groups])

@@ -16,7 +16,8 @@ from implicata.causal.combined.linear import code
 from implicata.causal.flow.links import Link
 from implicata.causal.flow.lots import follow_things
 from implicata.causal.flow.relations import complete_graph
-from implicata.causal.flow.worded import opening_word
+from implicata.causal.states import World
+from implicata.causal.states.worded import opening_word
 
 STATE_WORDS = ("ADJ", "VERB", "ADV")
 CAUTION = (4, 2, 1)  # for each key, how many labels the confidence so far counts as
@@ -75,7 +76,7 @@ def adapt_states(model: StateModel, examples: list[Example]) -> StateModel:
     decided = set()
     for number, example in enumerate(examples):
         reading = example.reading
-        for link in state_candidates(reading, complete_graph(reading, follow_things(reading))):
+        for link in state_candidates(reading, complete_graph(World.of(reading), follow_things(reading))):
             holds = example.decisions.link(link.kind, link.cause, link.effect)
             state = link.effect if link.kind == "event-state" else link.cause
             for key in keys(reading, link):

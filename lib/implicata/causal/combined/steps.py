@@ -86,7 +86,7 @@ class Vocabulary:
 
 
 def describe_steps(readings: list[Reading]) -> Steps:
-    """The actions of documents that have some between them."""
+    """The actions of documents, of which one at least has some."""
     numbers, texts, counts = [], [], []
     sets: dict[str, list[bytes]] = defaultdict(list)
     first = procedures = 0

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from implicata.causal.actions.events import commanded
+from implicata.causal.actions.moods import Mood
 from implicata.causal.actions.reading import Reading
 from implicata.causal.combined.linear import code
 
@@ -21,6 +23,7 @@ DOUBT = 4  # nouns' worth of belief that a text is foreign, so that one sentence
 @dataclass(frozen=True)
 class Styles:
     vocabularies: tuple[frozenset[int], ...]  # hashes of each corpus's typical nouns
+    reports: int = -1  # the corpus, if any, that tells what was done instead of commanding
 
     def of(self, readings: list[Reading]) -> np.ndarray:
         """One row a document, one column a corpus, from 0 to 1."""
@@ -29,7 +32,18 @@ class Styles:
             for found in map(nouns, readings)
         ]
         table = np.array(shares).reshape(len(readings), len(self.vocabularies))
-        return np.clip((table - FOREIGN) / (FAMILIAR - FOREIGN), 0, 1)
+        table = np.clip((table - FOREIGN) / (FAMILIAR - FOREIGN), 0, 1)
+        if self.reports >= 0:  # whatever their subject, reports are alike
+            told = np.array([narration(reading) for reading in readings])
+            table *= 1 - told[:, None]
+            table[:, self.reports] += told
+        return table
+
+
+def narration(reading: Reading) -> float:
+    """From 0 for a text of commands to 1 for a report."""
+    moods = [reading.moods[token] for token in commanded(reading)]
+    return float(np.clip(2 * moods.count(Mood.REPORTED) / (len(moods) + 1) - 0.5, 0, 1))
 
 
 def nouns(reading: Reading) -> set[int]:
@@ -44,14 +58,16 @@ def fit_styles(corpora: list[list[Reading]]) -> Styles:
     for readings in corpora:
         counts = Counter(noun for reading in readings for noun in nouns(reading))
         rates.append({noun: count / len(readings) for noun, count in counts.items() if count > 1})
-    return Styles(
-        tuple(
-            frozenset(
-                noun
-                for noun, rate in own.items()
-                if rate >= COMMON
-                and all(rate >= CONTRAST * other.get(noun, 0) for other in rates if other is not own)
-            )
-            for own in rates
+    told = [np.mean(list(map(narration, readings))) for readings in corpora]
+    reports = int(np.argmax(told)) if max(told) > 0.5 else -1
+    rivals = [rate for number, rate in enumerate(rates) if number != reports]  # a report shows by its grammar
+    vocabularies = (
+        frozenset(
+            noun
+            for noun, rate in own.items()
+            if rate >= COMMON
+            and all(rate >= CONTRAST * other.get(noun, 0) for other in rivals if other is not own)
         )
+        for own in rates
     )
+    return Styles(tuple(vocabularies), reports)

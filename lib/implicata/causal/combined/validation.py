@@ -7,13 +7,16 @@ import pandas as pd
 
 from implicata.base.progress import progress
 from implicata.base.words import counted
+from implicata.causal.actions.events import tabulate
 from implicata.causal.combined.inference import combined_relations, fitted_actions, score_links
 from implicata.causal.combined.labels import Example
 from implicata.causal.combined.splits import assign_folds
 from implicata.causal.combined.weights import Weights
 from implicata.causal.evaluation.extent import ACTION
 from implicata.causal.evaluation.scoring import COUNTS, Gold, total_scores
+from implicata.causal.flow.lots import follow_things
 from implicata.causal.relations import KINDS
+from implicata.causal.states import World, state_table
 
 FEWEST_LABELS = 10
 PARTS = ("actions", "links between actions", "state links")
@@ -24,8 +27,6 @@ class Labelled(NamedTuple):
 
     examples: list[Example]
     gold: Gold
-    tokens: pd.DataFrame
-    evidence: pd.DataFrame
 
 
 def held_out_counts(
@@ -58,12 +59,11 @@ def held_out_counts(
 
 
 def _counts(corpus: Labelled, doc_ids: list[str], weights: Weights, confidence: float) -> list[list[int]]:
-    tokens, gold = corpus.tokens[corpus.tokens["doc_id"].isin(doc_ids)], corpus.gold
-    events = fitted_actions(tokens, weights=weights, decisions={}).events
-    candidates = score_links(tokens, events, corpus.evidence, weights=weights)
-    links = combined_relations(
-        tokens, events, candidates, confidence=confidence, states=weights.states, decisions={}
-    )
+    gold, bare = corpus.gold, [e.reading for e in corpus.examples if e.reading.doc.doc_id in doc_ids]
+    worlds = list(map(World.of, readings := fitted_actions(bare, weights, {})))
+    events = tabulate(readings, state_table(worlds)).events
+    candidates = score_links(readings, list(map(follow_things, readings)), weights)
+    links = combined_relations(worlds, candidates, confidence=confidence, states=weights.states, decisions={})
     tables = [gold.event_counts(events), *(gold.link_counts(links, kinds=k) for k in (KINDS[:1], KINDS[1:]))]
     rows = []
     for table, kinds in zip(tables, ([ACTION], KINDS[:1], KINDS[1:]), strict=True):

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,14 @@ from implicata.base.errors import InputError
 from implicata.base.files import naming_the_fix, replacing
 from implicata.causal.combined.action_model import ActionModel
 from implicata.causal.combined.decisions import Decisions, fingerprint
+from implicata.causal.combined.encoder import Encoder
 from implicata.causal.combined.linear import SIZE, Linear
 from implicata.causal.combined.link_model import LinkModel
 from implicata.causal.combined.state_model import StateModel
 from implicata.causal.combined.styles import Styles
 from implicata.causal.combined.trees import Trees
 
-FORMAT, FORMAT_VERSION = "implicata combined model", 2
+FORMAT, FORMAT_VERSION = "implicata combined model", 3
 SHIPPED = Path(__file__).with_name("weights.npz")
 
 
@@ -35,19 +36,11 @@ class Weights:
     styles: Styles = field(repr=False)
     actions: ActionModel = field(repr=False)
     links: LinkModel = field(repr=False)
-    settings: dict[str, Any]  # of the Granger tests and patterns, as they were in fitting
+    encoder: Encoder | None = field(repr=False)  # formats 1 and 2 have none
     fingerprints: frozenset[str] = field(repr=False)
     states: StateModel = field(default_factory=StateModel, repr=False)
     decisions: dict[str, Decisions] = field(default_factory=dict, repr=False)  # by fingerprint
     report: tuple[str, ...] = ()  # what the last refit learned from, and its scores
-
-    @cached_property
-    def encoded(self) -> bytes:
-        return encode(self)
-
-    def __reduce__(self) -> tuple:
-        # Workers get the file's bytes, a sixth of the size of the tables, and decode them once.
-        return decode, (self.encoded,)
 
     def fitted_on(self, texts: Iterable[str]) -> list[bool]:
         """Which of the texts the model has learned from, so that its scores on them flatter it."""
@@ -63,7 +56,7 @@ class Weights:
 
 def save_weights(weights: Weights, path: Path) -> None:
     with naming_the_fix(path), replacing(path) as draft:
-        draft.write_bytes(weights.encoded)
+        draft.write_bytes(encode(weights))
 
 
 def load_weights(path: Path | str = "") -> Weights:
@@ -83,16 +76,19 @@ def load_weights(path: Path | str = "") -> Weights:
 
 
 def encode(weights: Weights) -> bytes:
-    actions, links = weights.actions, weights.links
+    actions, links, encoder = weights.actions, weights.links, weights.encoder
     description = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
-        "settings": weights.settings,
+        "encoder": encoder and {"steps": encoder.steps, "checksum": encoder.checksum},
         "fingerprints": sorted(weights.fingerprints),
         "vocabularies": [sorted(vocabulary) for vocabulary in weights.styles.vocabularies],
+        "reports": weights.styles.reports,
         "verbs": sorted(actions.verbs),
         "action_trees": actions.trees.text,
         "link_trees": links.trees.text,
+        "informed_trees": links.informed and links.informed.text,
+        "trust": links.trust,
         "threaded": links.threaded,
         "states": [[key, *tally] for key, tally in sorted(weights.states.tallies.items())],
         "decisions": {
@@ -104,8 +100,10 @@ def encode(weights: Weights) -> bytes:
     linears = [actions.lexical, actions.contextual, actions.adaptation]
     linears += [links.coarse, links.lexical, links.adaptation]
     table, file = np.concatenate([linear.weights for linear in linears]), BytesIO()
+    tuned: dict[str, Any] = encoder.changes | encoder.heads if encoder else {}
     np.savez_compressed(
         file,
+        **{f"encoder.{name}": array for name, array in tuned.items()},
         description=np.frombuffer(json.dumps(description).encode(), np.uint8),
         used=np.packbits(table != 0),
         weights=table[table != 0],
@@ -122,12 +120,26 @@ def decode(encoded: bytes) -> Weights:
         used = np.unpackbits(arrays["used"]).view(bool)
         table = np.zeros(len(used), np.float16)
         table[used] = arrays["weights"]
+        tuned = {name.partition(".")[2]: arrays[name] for name in arrays if name.startswith("encoder.")}
+    encoder = None
+    if tuning := stored.get("encoder"):
+        changes = {name: tuned.pop(name) for name in tuning["steps"]}
+        encoder = Encoder(changes, tuning["steps"], tuned, tuning["checksum"])
+    informed = Trees(stored["informed_trees"]) if stored.get("informed_trees") else None
     lexical, contextual, adapted, coarse, link_lexical, link_adapted = map(Linear, table.reshape(-1, SIZE))
-    weights = Weights(
-        Styles(tuple(map(frozenset, stored["vocabularies"]))),
+    return Weights(
+        Styles(tuple(map(frozenset, stored["vocabularies"])), stored.get("reports", -1)),
         ActionModel(frozenset(stored["verbs"]), lexical, contextual, Trees(stored["action_trees"]), adapted),
-        LinkModel(coarse, link_lexical, Trees(stored["link_trees"]), stored["threaded"], link_adapted),
-        stored["settings"],
+        LinkModel(
+            coarse,
+            link_lexical,
+            Trees(stored["link_trees"]),
+            stored["threaded"],
+            link_adapted,
+            informed,
+            stored.get("trust", 0),
+        ),
+        encoder,
         frozenset(stored["fingerprints"]),
         # Version 1 has none of the rest.
         StateModel({key: (held, count) for key, held, count in stored.get("states", ())}),
@@ -137,5 +149,3 @@ def decode(encoded: bytes) -> Weights:
         },
         tuple(stored.get("report", ())),
     )
-    vars(weights)["encoded"] = encoded  # spares compressing it again for the workers
-    return weights

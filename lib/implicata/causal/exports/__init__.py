@@ -5,11 +5,20 @@ import re
 from collections.abc import Iterable, Iterator
 
 from implicata.causal.exports.networks import to_dot, to_graphml, to_networkx
-from implicata.causal.exports.pddl import to_pddl
+from implicata.causal.exports.pddl import to_pddl, to_plan
 from implicata.causal.exports.turtle import to_turtle
 from implicata.causal.graphs.graph import StepGraph
 
-__all__ = ["export_files", "file_stem", "to_dot", "to_graphml", "to_networkx", "to_pddl", "to_turtle"]
+__all__ = [
+    "export_files",
+    "file_stem",
+    "to_dot",
+    "to_graphml",
+    "to_networkx",
+    "to_pddl",
+    "to_plan",
+    "to_turtle",
+]
 
 LONGEST_STEM = 60
 PORTABLE_STEM = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]*")
@@ -27,7 +36,7 @@ def file_stem(doc_id: str) -> str:
 
 
 def export_files(graphs: Iterable[StepGraph]) -> Iterator[tuple[str, str]]:
-    """The name and content of each file: four for each text with an action, and one Turtle file for all."""
+    """The name and content of each file: five for each text with an action, and one Turtle file for all."""
     drawn = [graph for graph in graphs if graph.actions]
     for graph in drawn:
         stem = file_stem(graph.doc_id)
@@ -36,4 +45,5 @@ def export_files(graphs: Iterable[StepGraph]) -> Iterator[tuple[str, str]]:
         yield f"{stem}.dot", to_dot(graph)
         yield f"{stem}.domain.pddl", domain
         yield f"{stem}.problem.pddl", problem
+        yield f"{stem}.plan", to_plan(graph)
     yield "graphs.ttl", to_turtle(drawn)

@@ -31,7 +31,7 @@ VOCABULARY = f"""\
 :effect a owl:ObjectProperty ; rdfs:domain :Link .
 """ + "".join(
     f"{name} a owl:DatatypeProperty .\n"
-    for name in (":number", ":start", ":end", ":lemma", *DETAILS.values(), ":confidence", ":reason")
+    for name in (":number", ":start", ":end", ":lemma", *DETAILS.values(), ":confidence", ":reason", ":basis")
 )
 
 
@@ -64,5 +64,5 @@ def _statements(graph: StepGraph, literal: Callable[[str], str]) -> Iterator[str
         yield (
             f"{cause} {PREDICATES[link.kind]} {effect} .\n"
             f"<{text}#{link.cause.name}-{link.effect.name}> a :Link ; :cause {cause} ; :effect {effect} ;\n"
-            f"    :reason {literal(link.reason)}{confidence} .\n"
+            f"    :reason {literal(link.reason)} ; :basis {literal(link.basis)}{confidence} .\n"
         )

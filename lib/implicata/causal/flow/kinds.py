@@ -55,6 +55,13 @@ def turns_aside(reading: Reading, action: Action) -> bool:
     return elsewhere or not MEANWHILE.isdisjoint(opening) or opening[:1] in (["while"], ["whilst"])
 
 
+def are_apart(reading: Reading, cause: Action, effect: Action) -> bool:
+    """Whether two commands each have an object and a sentence of their own, as in a checklist."""
+    own = all(any(t.origin == "stated" for t in action.objects) for action in (cause, effect))
+    sentence = reading.doc.sentence
+    return own and sentence[cause.token] != sentence[effect.token] and not adds(effect)
+
+
 def destinations(action: Action) -> list[Thing]:
     return [thing for thing in action.things if thing.part is Part.PLACE and thing.noun != "heat"]
 

@@ -3,10 +3,18 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from implicata.causal.actions.document import Document
+import pandas as pd
+
+from implicata.causal.actions.document import Document, typed_table
+from implicata.causal.actions.reading import Reading
+from implicata.causal.relations import RELATION_TYPES
 
 # No public corpus labels states, so the confidences of their links are judgements, not measurements.
 STATED, INFERRED = 0.9, 0.6
+# What the links of each rule rest on.
+BASES = dict.fromkeys(["thing", "renamed", "carried", "added"], "thing")
+BASES |= dict.fromkeys(["clause", "named", "labelled"], "stated")
+BASES |= dict.fromkeys(["lasting", "worded", "learned"], "state") | {"next": "order"}
 
 
 class Link(NamedTuple):
@@ -17,13 +25,24 @@ class Link(NamedTuple):
     confidence: float
     kind: str = "event-event"
     state: str = ""  # the state's name, where that is not its word's lemma: "unplugged" for "unplug"
+    thing: str = ""  # whose state it is
+
+    @property
+    def basis(self) -> str:
+        return BASES[self.rule]
 
 
-def relation_row(doc: Document, link: Link, method: str) -> tuple:
+def relation_table(readings: list[Reading], graphs: list[list[Link]], method: str) -> pd.DataFrame:
+    pairs = zip(readings, graphs, strict=True)
+    return typed_table([_row(r.doc, link, method) for r, links in pairs for link in links], RELATION_TYPES)
+
+
+def _row(doc: Document, link: Link, method: str) -> tuple:
     cause = link.state if link.state and link.kind == "state-event" else doc.lemma[link.cause]
     effect = link.state if link.state and link.kind == "event-state" else doc.lemma[link.effect]
     spans = *doc.span(link.cause), *doc.span(link.effect)
-    return doc.doc_id, link.kind, method, cause, effect, *spans, round(link.confidence, 3), link.reason
+    evidence = round(link.confidence, 3), link.reason, link.basis, link.thing
+    return doc.doc_id, link.kind, method, cause, effect, *spans, *evidence
 
 
 class Precedence:

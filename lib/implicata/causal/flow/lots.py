@@ -4,6 +4,8 @@ Things that an action brings together form a *lot*: once the eggs are beaten int
 done to the eggs, the butter, their bowl, "it" or "the batter" is done to the whole lot.
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -25,7 +27,7 @@ PRECISION = {
     "named": 0.7,
     "next": 0.65,
 }
-DISTANT = 0.4  # for a shared thing with other steps in between
+DISTANT = 0.4  # for a shared thing with other steps in between, and for neighbours that share nothing
 
 
 @dataclass(eq=False)
@@ -51,23 +53,34 @@ def follow_things(reading: Reading) -> list[Link]:
     products, made = kinds.product_names(reading), dict[str, Action]()
     for _, actions in groupby(reading.in_order, key=lambda action: action.block.procedure):
         bench, steps = Bench(reading, products), list(actions)
-        last_of_step: dict[str, Action] = {}
         for action in steps:
             bench.carry_out(action)
             for thing in action.things:
                 if thing.is_named and thing.noun in made:
                     bench.link(made.pop(thing.noun), action, "named", f"uses the {thing.noun} made above")
-            if action.refers_to and action.refers_to[1] in last_of_step:
-                bench.link(
-                    last_of_step[action.refers_to[1]],
-                    action,
-                    "named",
-                    f"refers to step {action.refers_to[1]}",
-                )
-            last_of_step[action.block.author_step] = action
         links += bench.finished(steps)
         made |= {products[step.block.heading]: step for step in steps if step.block.heading in products}
-    return links
+    return links + list(references(reading))
+
+
+def references(reading: Reading) -> Iterator[Link]:
+    """Link "see step 4" from that step's last action; "go to step 9", which looks ahead, to its first."""
+    steps: dict[str, list[Action]] = defaultdict(list)
+    for action in reading.actions:
+        for name in (action.block.author_step, *(f"section {number}" for number in action.block.sections)):
+            steps[name].append(action)
+    for action in reading.actions:
+        if not action.refers_to:
+            continue
+        name = action.refers_to[1]
+        reason = f"refers to {name if name.startswith('section') else f'step {name}'}"
+        others = [other for other in steps[name] if other.block is not action.block]
+        # Each list may count from 1, and the one at hand is meant first.
+        others = [other for other in others if other.block.heading == action.block.heading] or others
+        if earlier := [other for other in others if other.number < action.number]:
+            yield Link(earlier[-1].token, action.token, "named", reason, PRECISION["named"])
+        elif others:
+            yield Link(action.token, others[0].token, "named", reason, PRECISION["named"])
 
 
 class Bench:
@@ -83,6 +96,7 @@ class Bench:
 
     def link(self, cause: Action, effect: Action, rule: str, reason: str) -> None:
         distant = rule == "thing" and effect.order - cause.order > 1
+        distant |= rule == "next" and kinds.are_apart(self.reading, cause, effect)
         self.links.append(
             Link(cause.token, effect.token, rule, reason, DISTANT if distant else PRECISION[rule])
         )
@@ -189,7 +203,7 @@ class Bench:
     def finished(self, steps: list[Action]) -> list[Link]:
         """The links, with one more from each action whose result no later step names: it readies the next."""
         causes = {link.cause for link in self.links}
-        resumed = {link.effect for link in self.links if link.confidence == DISTANT}
+        resumed = {link.effect for link in self.links if link.confidence == DISTANT and link.rule == "thing"}
         for action, following in pairwise(step for step in steps if step.number in self.done):
             parallel = action.lemma == following.lemma or following.alternative == action.number
             apart = parallel or kinds.sets_aside(action) or kinds.turns_aside(self.reading, following)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ACTION_COLOUR, STATE_COLOUR, STRIPE = COLOURS[0], COLOURS[3], "#F5F6F8"
+FAINT = "#C3CBD3"
 MOST_ROWS = 150
 # Lengths in points; x = 0 is the line of numbered circles, and y runs down from the first row.
 ROW, LANE, WIDEST_GUTTER, RADIUS, BEND, ARROW = 24, 9, 170, 8, 4, 5
@@ -59,8 +60,9 @@ def draw_graph(graph: StepGraph, *, first: int = 1, count: int = MOST_ROWS) -> F
     keys = [
         Line2D([], [], color=ACTION_COLOUR, label="leads to an action that needs it"),
         Line2D([], [], color=STATE_COLOUR, linestyle="--", label="only through a state"),
+        Line2D([], [], color=FAINT, label="only comes next"),
     ]
-    made.legend(handles=keys, loc="lower left", ncols=2)
+    made.legend(handles=keys, loc="lower left", ncols=3)
     return made
 
 
@@ -105,7 +107,10 @@ def _draw_arcs(axes: Any, arcs: list[layout.Arc], middles: list[float], lane: fl
         paths.append(Path([(-RADIUS, out), *bends, (back, into)], codes))
         heads.append([(-RADIUS, into), (back, into - ARROW / 2), (back, into + ARROW / 2)])
     direct = [arc.link.kind == "event-event" for arc in arcs]
-    colours = [ACTION_COLOUR if solid else STATE_COLOUR for solid in direct]
+    colours = [
+        FAINT if arc.link.basis == "order" else ACTION_COLOUR if solid else STATE_COLOUR
+        for arc, solid in zip(arcs, direct, strict=True)
+    ]
     dashes: Any = ["-" if solid else "--" for solid in direct] or "-"
     lines = PathCollection(paths, facecolors="none", edgecolors=colours, linestyles=dashes, linewidths=1.1)
     axes.add_collection(lines, autolim=False)

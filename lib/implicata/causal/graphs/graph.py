@@ -13,10 +13,12 @@ import pandas as pd
 
 from implicata.base.errors import InputError
 from implicata.causal.actions.document import rows_by_document
+from implicata.causal.states import World
 
 ACTION_DETAILS = ["particle", "object", "condition", "author_step", "heading"]
 LINK_COLUMNS = ["kind", "cause", "cause_start", "cause_end", "effect", "effect_start", "effect_end"]
 NEEDS_COLUMNS = ["doc_id", "action", "start", "end", "label", "needs", "needs_in_all", "no_dependency_found"]
+NEEDS_COLUMNS += ["only_follows"]
 MOST_RANGES = 40  # in one cell of the table, so that it grows linearly with a long manual
 
 
@@ -28,7 +30,7 @@ class Node(NamedTuple):
     start: int
     end: int
     lemma: str
-    label: str  # for readers: "turn off water", "golden"
+    label: str  # for readers: "turn off water", "onion golden"
     particle: str = ""
     object: str = ""
     condition: str = ""
@@ -46,6 +48,7 @@ class Link(NamedTuple):
     effect: Node
     confidence: float
     reason: str
+    basis: str = "thing"
 
     @property
     def kind(self) -> str:
@@ -68,9 +71,10 @@ class StepGraph:
     actions: Sequence[Node] = field(repr=False)
     states: Sequence[Node] = field(repr=False)
     links: Sequence[Link] = field(repr=False)
+    world: World | None = field(default=None, repr=False, compare=False)
 
     def needs(self, number: int) -> list[int]:
-        """The numbers of all actions that this one depends on, directly or through others."""
+        """The numbers of all actions that this one depends on, directly or not, by more than their order."""
         return _numbers(self.needed_bits(number))
 
     def no_dependency(self, number: int) -> list[int]:
@@ -85,10 +89,10 @@ class StepGraph:
         """`needs` as the bits of an integer, which keeps a manual of thousands of actions small and quick."""
         if not 1 <= number <= len(self.actions):
             raise InputError(f"{self.doc_id!r} has no action {number}: it has {len(self.actions)}, from 1 on")
-        return self._ancestors[number] & ~(1 << number)
+        return self._needed[number] & ~(1 << number)
 
     def unrelated_bits(self, number: int) -> int:
-        related = self.needed_bits(number) | self._descendants[number] | 1 << number
+        related = self.needed_bits(number) | self._ancestors[number] | self._descendants[number] | 1 << number
         return ((2 << len(self.actions)) - 2) & ~related
 
     @cached_property
@@ -106,6 +110,11 @@ class StepGraph:
         return {(cause, effect): link for (cause, effect), link in pairs.items() if cause != effect}
 
     @cached_property
+    def _needed(self) -> list[int]:
+        firm = (pair for pair, link in self.dependencies.items() if link.basis != "order")
+        return _reach(len(self.actions), sorted(firm))
+
+    @cached_property
     def _ancestors(self) -> list[int]:
         return _reach(len(self.actions), sorted(self.dependencies))
 
@@ -120,6 +129,7 @@ def step_graphs(
     events: pd.DataFrame,
     relations: pd.DataFrame,
     pages: pd.DataFrame | None = None,
+    worlds: Sequence[World] = (),
 ) -> dict[str, StepGraph]:
     """A graph for each document. A link's end that is not in `events` becomes an action of its own."""
     bounds = tokens.groupby(["doc_id", "sentence"]).agg(start=("start", "min"), end=("end", "max"))
@@ -131,26 +141,32 @@ def step_graphs(
     labelled = events.assign(**details, label=[" ".join(label.split()) for label in words.tolist()])
     actions = rows_by_document(labelled, "start", "end", "lemma", "label", *ACTION_DETAILS)
     page_starts = {} if pages is None else rows_by_document(pages, "start", "page")
-    links = rows_by_document(relations, *LINK_COLUMNS, "confidence", "reason")
-    graphs = {}
+    links = rows_by_document(relations, *LINK_COLUMNS, "thing", "confidence", "reason", "basis")
+    graphs, world_of = {}, {world.reading.doc.doc_id: world for world in worlds}
     for doc_id, text in zip(documents["doc_id"].tolist(), documents["text"].tolist(), strict=True):
         nodes_and_links = _nodes_and_links(text, actions.get(doc_id, []), links.get(doc_id, []))
         graphs[doc_id] = StepGraph(
-            doc_id, text, sentences.get(doc_id, []), page_starts.get(doc_id, []), *nodes_and_links
+            doc_id,
+            text,
+            sentences.get(doc_id, []),
+            page_starts.get(doc_id, []),
+            *nodes_and_links,
+            world_of.get(doc_id),
         )
     return graphs
 
 
 def needs_table(graphs: dict[str, StepGraph]) -> pd.DataFrame:
-    """One row an action: what it needs directly, what in all, and with which no dependency was found."""
+    """One row an action: what it needs directly, what in all, what is unrelated, and what it only follows."""
     rows = []
     for graph in graphs.values():
         direct: dict[int, int] = defaultdict(int)
-        for cause, effect in graph.dependencies:
-            direct[effect] |= 1 << cause
+        habits: dict[int, int] = defaultdict(int)
+        for (cause, effect), link in graph.dependencies.items():
+            (habits if link.basis == "order" else direct)[effect] |= 1 << cause
         for action in graph.actions:
             at = action.number
-            sets = direct[at], graph.needed_bits(at), graph.unrelated_bits(at)
+            sets = direct[at], graph.needed_bits(at), graph.unrelated_bits(at), habits[at]
             rows.append((graph.doc_id, at, action.start, action.end, action.label, *map(ranges, sets)))
     return pd.DataFrame(rows, columns=NEEDS_COLUMNS)
 
@@ -166,7 +182,7 @@ def _nodes_and_links(
 ) -> tuple[list[Node], list[Node], list[Link]]:
     words: dict[str, dict[int, Any]] = {"event": {row[0]: row for row in events}, "state": {}}
     ends: dict[tuple[int, int, str, str], list[Any]] = {}
-    for kind, cause, cause_start, cause_end, effect, effect_start, effect_end, *evidence in relations:
+    for kind, cause, cause_start, cause_end, effect, effect_start, effect_end, thing, *evidence in relations:
         cause_kind, effect_kind = kind.split("-")
         for end_kind, start, end, lemma in (
             (cause_kind, cause_start, cause_end, cause),
@@ -174,6 +190,8 @@ def _nodes_and_links(
         ):
             # A state reads best as written ("lit"), unless it sits on the verb that sets it ("Unplug").
             label = lemma if end_kind == "event" or start in words["event"] else text[start:end].lower()
+            if end_kind == "state" and thing:
+                words[end_kind].setdefault(start, (start, end, lemma, f"{thing} {label}", "", thing))
             words[end_kind].setdefault(start, (start, end, lemma, label))
         ends.setdefault((effect_start, cause_start, effect_kind, cause_kind), evidence)
     nodes = {

@@ -77,6 +77,7 @@ def granger_links(tests: pd.DataFrame, series: pd.DataFrame, *, alpha: float = 0
         method="granger",
         confidence=1 - pairs["p_adjusted"].to_numpy(),
         reason=list(reasons),
+        basis="order",
     )
 
 

@@ -38,6 +38,7 @@ def pattern_links(tokens: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
         method="patterns",
         confidence=1.0,
         reason=[reason for _, _, reason in matches],
+        basis="stated",
     )
 
 

@@ -23,7 +23,7 @@ LINK_CONTROLS = ("parser", "method", "confidence")
 TEST_CONTROLS = ("separators", "lag", "alpha", "correction")
 TESTS_NOTE = Markup(
     '<p><b>Series and Granger tests.</b> <span class="note">These settings also change the graph when the '
-    "method is “granger”; “combined” keeps the settings that it was fitted with.</span></p>"
+    "method is “granger”.</span></p>"
 )
 
 

@@ -55,7 +55,7 @@ class View:
         if links := self.labels.accepted:
             ends = [(kind, text[slice(*a)].lower(), *a, text[slice(*b)].lower(), *b) for kind, a, b in links]
             added = pd.DataFrame(ends, columns=LINK_COLUMNS).assign(
-                doc_id=doc_id, confidence=1.0, reason=YOURS
+                doc_id=doc_id, confidence=1.0, reason=YOURS, basis="stated", thing=""
             )
             relations = pd.concat([relations, added])
         tables = self.own(self.analysis.documents), self.own(self.analysis.tokens), events, relations

@@ -23,7 +23,7 @@ LONGEST_QUOTE = 12  # tokens
 def worded_links(reading: Reading, event_links: list[Link]) -> list[Link]:
     """Link each state from the action that brings it about, and to the action that waits for it."""
     doc, links = reading.doc, []
-    actions = {action.token: action for action in reading.actions}
+    actions = reading.by_token
     clauses = [action.token for action in reading.actions if action.mood not in (Mood.MODIFIER, Mood.MEANS)]
     surest_last = sorted(event_links, key=lambda link: link.confidence)
     cause_of = {
@@ -72,15 +72,25 @@ def worded_links(reading: Reading, event_links: list[Link]) -> list[Link]:
             made, needed = f"leaves the {thing} {word}", f"needs the {thing} {word}"
         elif introducer not in IF:
             continue
+        of = bearer(doc, token) or next((thing.name for thing in actions[owner].objects), "")
         if maker >= 0:
-            links.append(
-                Link(maker, token, "worded", made, STATED if maker == owner else INFERRED, "event-state")
-            )
+            confidence = STATED if maker == owner else INFERRED
+            links.append(Link(maker, token, "worded", made, confidence, "event-state", thing=of))
         if user >= 0:
-            links.append(
-                Link(token, user, "worded", needed, STATED if user == owner else INFERRED, "state-event")
-            )
+            confidence = STATED if user == owner else INFERRED
+            links.append(Link(token, user, "worded", needed, confidence, "state-event", thing=of))
     return links
+
+
+def bearer(doc: Document, state: int) -> str:
+    """The noun that a state is said of: "pan" in "the pan is hot" and in "the hot pan"."""
+    head = doc.head[state]
+    shares = doc.deprel[state] in ("xcomp", "conj") and head >= 0
+    nouns = doc.dependents(state, "nsubj", "nsubj:pass") + (
+        doc.dependents(head, "nsubj", "nsubj:pass") if shares else []
+    )
+    nouns += [head] if doc.deprel[state] == "amod" else []
+    return next((doc.lemma[noun] for noun in nouns if is_noun(doc, noun)), "")
 
 
 def last_on(action: int, effect_of: dict[int, int], limit: int) -> int:

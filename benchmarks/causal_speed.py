@@ -1,0 +1,50 @@
+"""Time the encoder against plain transformers, and the commands on one short text against loading spaCy.
+
+python benchmarks/causal_speed.py INSTRUCTIONS
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import torch
+import transformers
+from timing import call, command, medians, row
+
+import implicata
+from implicata.base.pretrained import Bert, located
+from implicata.causal.combined.encoder import passages, step_words
+from implicata.causal.parameters import BASE
+
+PROGRAM, REPEATS, TEXTS = Path(sys.executable).with_name("implicata"), 3, 60
+TEXT = "Remove the screws that hold the cover. Lift off the cover. Clean the fan. Refit the cover and screws."
+
+folder = located(BASE)[0]
+ours, plain = Bert(folder), transformers.AutoModel.from_pretrained(folder).eval()
+texts = implicata.discover_relations(sys.argv[1], actions="rules").texts[:TEXTS]
+inputs = [pieces for text in texts for pieces, _ in passages(step_words(text)[1], ours.tokenizer)]
+with torch.inference_mode():
+    runs = [lambda: list(map(ours, inputs)), lambda: [plain(torch.tensor([pieces])) for pieces in inputs]]
+    mine, theirs = medians([lambda run=run: call(run) for run in runs], REPEATS)
+row(
+    f"The encoder on {sum(map(len, inputs)):,} pieces",
+    f"{mine.seconds:.1f} s",
+    f"{theirs.seconds / mine.seconds:.1f} times as fast",
+)
+
+with tempfile.TemporaryDirectory() as name:
+    file, cache = Path(name, "fan.txt"), Path(name, "cache")
+    file.write_text(TEXT)
+    measures = {
+        "Importing spaCy and loading its model": lambda: command(
+            sys.executable, "-c", "import spacy; spacy.load('en_core_web_md')"
+        ),
+        "lint, empty cache": lambda: command(PROGRAM, "lint", file),
+        "lint, warm cache": lambda: command(PROGRAM, "lint", file, cache=cache),
+        "causal, warm cache": lambda: command(
+            PROGRAM, "causal", file, "--out", Path(name, "out"), cache=cache
+        ),
+    }
+    timings = medians(list(measures.values()), REPEATS)
+for work, timing in zip(measures, timings, strict=True):
+    row(work, f"{timing.seconds:.1f} s", f"{timing.seconds / timings[0].seconds:.2f}")
