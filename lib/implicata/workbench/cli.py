@@ -1,6 +1,7 @@
 """The command line. It imports little until it has work to do, so that help and errors come at once."""
 
 import argparse
+import json
 import os
 import shutil
 import signal
@@ -28,14 +29,13 @@ def main(arguments: list[str] | None = None) -> int:
     )  # so that drafts and the kernel are cleared away
     try:
         given = _parser().parse_args(arguments)
-        given.action(given)
+        return given.action(given) or 0
     except (InputError, OSError) as error:
         print("implicata:", _printable(str(error)), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("implicata: stopped; run it again to resume from the cache", file=sys.stderr)
         return 130
-    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -62,6 +62,14 @@ def _parser() -> argparse.ArgumentParser:
             "--sweep", nargs="+", action="append", default=[], metavar=("NAME", "VALUE"),
             help="compare runs over these values, and over every combination if given again",
         )  # fmt: skip
+    lint = commands.add_parser("lint", help="print each doubt about the order of some procedures")
+    lint.set_defaults(action=_lint)
+    lint.add_argument("paths", nargs="+", metavar="PATH", help="a file or a folder")
+    lint.add_argument("--format", choices=("text", "json"), default="text")
+    lint.add_argument(
+        "--json", dest="format", action="store_const", const="json", help="the same as --format json"
+    )
+    _add_parameter_option(lint)
     refit = commands.add_parser("refit", help="fit the combined causal model on gold corpora")
     refit.set_defaults(action=_refit)
     refit.add_argument("corpora", nargs="+", metavar="CORPUS", help="a folder of documents and gold files")
@@ -139,6 +147,21 @@ def _parameter_file(path: str | None) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise InputError(f"The parameters file {path} must hold lines of the form `name: value`")
     return values
+
+
+def _lint(given: argparse.Namespace) -> int:
+    from implicata.workbench.lint import lint
+
+    JOBS["causal"].parameter_class.of(dict(given.parameters))
+    paths = [Path(path).expanduser() for path in given.paths]
+    findings, notes, failed = lint(paths, **dict(given.parameters))
+    for note in notes:
+        print("implicata:", _printable(note), file=sys.stderr)
+    if given.format == "json":
+        print(json.dumps([finding._asdict() for finding in findings], indent=1))
+    for finding in findings if given.format == "text" else ():
+        print(_printable(f"{finding.place}: {finding.check}: {finding.message}"))
+    return 2 if failed else int(bool(findings))
 
 
 def _refit(given: argparse.Namespace) -> None:
