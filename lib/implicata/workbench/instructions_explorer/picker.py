@@ -50,7 +50,7 @@ class TextPicker(widgets.VBox):
         if others := {text: name for text, name in labelled.items() if text not in known}:
             names = _distinct(others.values(), added)
             table = pd.DataFrame({"doc_id": names, "text": list(others)})
-            added |= self._named(analysis.replace(source=table, any_language=True, **OWN_COLUMNS), added)
+            added |= self._named(self._as_written(table).replace(any_language=True), added)
         if first and first not in added:
             raise InputError(f"The corpus has no text {first!r}: choose one of analysis.documents['doc_id']")
         self._entries = added | self._entries
@@ -79,7 +79,13 @@ class TextPicker(widgets.VBox):
             self.document.value = doc_id
         else:
             table = pd.DataFrame({"doc_id": [doc_id], "text": [text]})
-            self.offer(self._analysis.replace(source=table, **OWN_COLUMNS))
+            self.offer(self._as_written(table))
+
+    def _as_written(self, table: pd.DataFrame) -> CausalAnalysis:
+        """Through JSON Lines, where a "<b>" stays text. In a DataFrame it would be read as HTML."""
+        file = Path(tempfile.mkdtemp(dir=self._uploads.name), "texts.jsonl")
+        table.to_json(file, orient="records", lines=True)
+        return self._analysis.replace(source=file, **OWN_COLUMNS)
 
     def _read_upload(self) -> None:
         if not (files := self.upload.value):
