@@ -26,6 +26,7 @@ bench: CORPORA = --reports "$(REPORTS)" --instructions "$(INSTRUCTIONS)"
 bench: env
 	$(BIN)/python benchmarks/speed.py $(CORPORA)
 	$(BIN)/python benchmarks/interfaces.py $(CORPORA)
+	$(BIN)/python benchmarks/causal_speed.py "$(INSTRUCTIONS)"
 
 figures: env
 	$(BIN)/python figures/rebuild.py

@@ -22,6 +22,7 @@ dependencies:
   # pretrained models
   - huggingface_hub
   - safetensors
+  - threadpoolctl
   - tokenizers
   - transformers>=4.56
   # analysis

@@ -3,16 +3,20 @@
 python benchmarks/causal_speed.py INSTRUCTIONS
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 import transformers
 from timing import call, command, medians, row
 
 import implicata
+from implicata.base.pool import Pool
 from implicata.base.pretrained import Bert, located
+from implicata.causal.combined import load_weights
 from implicata.causal.combined.encoder import passages, step_words
 from implicata.causal.parameters import BASE
 
@@ -23,9 +27,19 @@ folder = located(BASE)[0]
 ours, plain = Bert(folder), transformers.AutoModel.from_pretrained(folder).eval()
 texts = implicata.discover_relations(sys.argv[1], actions="rules").texts[:TEXTS]
 inputs = [pieces for text in texts for pieces, _ in passages(step_words(text)[1], ours.tokenizer)]
+encoder = load_weights().encoder
+
+
+def encode() -> None:
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, IMPLICATA_CACHE=empty):
+        encoder.read(texts, pool=Pool(0))
+
+
 with torch.inference_mode():
-    runs = [lambda: list(map(ours, inputs)), lambda: [plain(torch.tensor([pieces])) for pieces in inputs]]
-    mine, theirs = medians([lambda run=run: call(run) for run in runs], REPEATS)
+    mine, theirs = medians(
+        [lambda: call(encode), lambda: call(lambda: [plain(torch.tensor([each])) for each in inputs])],
+        REPEATS,
+    )
 row(
     f"The encoder on {sum(map(len, inputs)):,} pieces",
     f"{mine.seconds:.1f} s",

@@ -157,14 +157,28 @@ class Bert:
             x += self._dense(mixed.reshape(size, -1), f"{layer}.attention.output.dense")
             x = self._normed(x, f"{layer}.attention.output")
             wide = self._dense(x, f"{layer}.intermediate.dense")
-            wide *= 0.5 + 0.5 * np.tanh(wide * (0.7978846 + 0.0356774 * wide * wide))  # GELU
+            wide *= _gate(wide)
             x = self._normed(x + self._dense(wide, f"{layer}.output.dense"), f"{layer}.output")
         return x
 
     def _dense(self, x: np.ndarray, name: str) -> np.ndarray:
-        return x @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
+        product = x @ self.weights[f"{name}.weight"].T
+        product += self.weights[f"{name}.bias"]
+        return product
 
     def _normed(self, x: np.ndarray, name: str) -> np.ndarray:
         x = x - x.mean(axis=-1, keepdims=True)
         x /= np.sqrt((x * x).mean(axis=-1, keepdims=True) + self.settings["layer_norm_eps"])
         return x * self.weights[f"{name}.LayerNorm.weight"] + self.weights[f"{name}.LayerNorm.bias"]
+
+
+def _gate(x: np.ndarray) -> np.ndarray:
+    """The factor of GELU, computed in one array: each new one of this size costs more than the sums."""
+    gate = x * x
+    gate *= 0.0356774
+    gate += 0.7978846
+    gate *= x
+    np.tanh(gate, out=gate)
+    gate += 1
+    gate *= 0.5
+    return gate

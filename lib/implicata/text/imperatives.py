@@ -62,12 +62,11 @@ def _mend_numbered(words: list[Word]) -> None:
     """In "Close valve V-101" a parser may take the numbered thing for a second verb."""
     for at, word in enumerate(words[1:-1], start=1):
         number, verb = words[at + 1], words[at - 1]
-        follows = (word.xpos, word.deprel, word.head) == (
-            "VB",
-            "xcomp",
-            at - 1,
-        ) and verb.lemma not in CAUSATIVES | {"go", "do"}
-        if follows and number.head == at and any(map(str.isdigit, number.form)):
+        if (word.xpos, word.deprel, word.head) != ("VB", "xcomp", at - 1) or verb.lemma in CAUSATIVES | {
+            "go"
+        }:
+            continue
+        if number.head == at and any(map(str.isdigit, number.form)):
             word.upos, word.xpos, word.deprel = "NOUN", "NN", "obj"
             number.upos, number.xpos, number.deprel = "NUM", "CD", "nummod"
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from implicata.base import cache as disk
 from implicata.base.errors import InputError
@@ -24,7 +25,7 @@ from implicata.causal.parameters import BASE
 BEHIND, AHEAD = 4, 24  # actions; beyond these only the flow method proposes links
 LONGEST_PASSAGE, PIECES_PER_WORD = 380, 3  # the rest of a formula or an address says little
 FARTHEST_SENTENCE = 6
-WORDS_PER_TASK, WORDS_WORTH_PROCESSES = 5_000, 20_000
+WORDS_PER_TASK = 2_000
 Sentences = list[list[str]]
 
 
@@ -67,14 +68,14 @@ class Encoder:
         shares = groupby(zip(missing.items(), sizes // WORDS_PER_TASK, strict=True), key=lambda each: each[1])
         tasks = [dict(item for item, _ in share) for _, share in shares]
         if tasks:
-            located(base, "encoder_model")  # once, before the workers look for it
-        large = bool(tasks) and sizes[-1] > WORDS_WORTH_PROCESSES
-        task = partial(_encode, self, base)
-        for done in (pool or Pool()).imap(
-            task, tasks, label="Reading", local="processes" if large else "inline"
-        ):
-            disk.store(done)
-            entries |= done
+            _tuned(self, located(base, "encoder_model")[0])  # once, before the threads ask for it
+        # BLAS rounds differently on several threads, so each task gets one.
+        with threadpool_limits(1):
+            for done in (pool or Pool()).imap(
+                partial(_encode, self, base), tasks, label="Reading", local="threads"
+            ):
+                disk.store(done)
+                entries |= done
         width = self.heads["word"].shape[1]
         tables = (np.frombuffer(entries[key], np.float16).reshape(-1, width) for key in keys)
         return [

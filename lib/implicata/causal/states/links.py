@@ -33,6 +33,8 @@ def _links(state: State, needs: list[Need], graph: Precedence) -> list[Link]:
     links = [Link(setter, state.token, "lasting", f"after it {about}", STATED, "event-state", **named)]
     for step in steps:
         reason = f"ends the time while {about}" if step == end else f"done while {about}"
+        if needs[0].check:  # the text may not do it then
+            reason = f"needs the {state.thing.name} {state.name}"
         if not graph.leads(setter, step):
             if not graph.add(setter, step):
                 continue
