@@ -21,7 +21,7 @@ def test_exploring_and_labelling_in_jupyterlab(lab, tab, tmp_path):
     explorer.get_by_placeholder("paste your own").fill(TEXT)
     explorer.get_by_role("button", name="Use this text").click()
     expect(graph).to_contain_text("the <b>pipe</b> for $5 to $10.")
-    expect(explorer.locator(".doubt")).to_contain_text("The water is shut off")
+    expect(explorer.locator(".doubt")).to_contain_text("leaves the water off")
 
     explorer.locator(".widget-select select").select_option(index=0)
     explorer.get_by_text("Reject", exact=True).dblclick(delay=60)

@@ -92,6 +92,7 @@ def test_the_command_that_save_gives_makes_the_table_on_show(run, tmp_path, as_f
     reports = (
         implicata.discover_schema().documents.head(80)[["text", "date"]].rename(columns={"text": "the body"})
     )
+    reports.loc[:9, "the body"] = "<p>" + reports["the body"][:10] + "</p>"
     reports.to_csv(tmp_path / "my reports.csv", index=False)
     source = reports if as_frame else tmp_path / "my reports.csv"
     explorer = SchemaExplorer(

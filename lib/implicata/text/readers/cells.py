@@ -23,6 +23,11 @@ def unwrap(document: Document) -> None:
         document.text, document.blocks, document.left_out = found.text, found.blocks, found.left_out
 
 
+def unwrapped(cell: str) -> str:
+    unwrap(document := Document("", cell))
+    return document.text
+
+
 def as_lines(value: object) -> str | None:
     """A list of texts, or of steps as schema.org and others write them, one a line. Else None."""
     if isinstance(value, dict):

@@ -22,6 +22,7 @@ from implicata.schema.editing.pins import Pin
 from implicata.schema.exports.schema_file import save_schema
 from implicata.schema.exports.sqlite import write_sqlite
 from implicata.text.corpus import FRAME_STEM
+from implicata.text.readers.cells import unwrapped
 from implicata.text.readers.records import read_frame
 from implicata.workbench.output import check_apart
 
@@ -116,6 +117,9 @@ class Session:
         else:
             if isinstance(source, pd.DataFrame):
                 reports = pd.DataFrame(read_frame(source).columns)
+                # JSON Lines are read as they stand, so a cell's HTML has to become its text here.
+                texts = reports.columns.difference(analysis.corpus.given.columns)
+                reports[texts] = reports[texts].map(unwrapped)
             else:
                 reports = analysis.documents.drop(columns=["file", "folder"])
                 given |= dict.fromkeys(TABLE_COLUMNS, "")
