@@ -23,7 +23,7 @@ dependencies:
   - huggingface_hub
   - safetensors
   - threadpoolctl
-  - tokenizers
+  - tokenizers>=0.20,<1
   - transformers>=4.56
   # analysis
   - numpy>=2
