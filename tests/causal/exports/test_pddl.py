@@ -5,7 +5,7 @@ import pytest
 from pyperplan.planner import HEURISTICS, SEARCHES, search_plan
 
 import implicata
-from implicata.causal.exports import to_pddl
+from implicata.causal.exports import to_pddl, to_plan
 
 
 @pytest.fixture
@@ -34,6 +34,15 @@ def test_a_planner_moves_a_late_step_past_those_that_seemed_to_lead_to_it(read, 
         "Pull the wheel off the hub. Undo the wheel nuts. Clean the hub. Refit the wheel. Tighten the nuts."
     )
     assert plan(*to_pddl(read(text).graphs["a"]))[:2] == [2, 1]
+
+
+def test_the_texts_own_plan_gives_each_operator_its_parameters(read):
+    graph = read("Lift off the cover. Remove the screws that hold the cover. Refit the cover.").graphs["a"]
+    late = read("Remove the panel. Unplug the dryer. Clean the drum. Refit the panel.").graphs["a"]
+    for each in (graph, late):
+        declared = re.findall(r"\(:action (\S+)\s+:parameters \((.*)\)", to_pddl(each)[0])
+        expected = [[name, *(f"the-{x}" for x in re.findall(r"\?(\S+)", given))] for name, given in declared]
+        assert [line[1:-1].split() for line in to_plan(each).splitlines()] == expected
 
 
 def test_an_action_cannot_be_planned_without_what_it_needs(linked, plan):

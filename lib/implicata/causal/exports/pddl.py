@@ -44,10 +44,7 @@ class Operator:
 def to_pddl(graph: StepGraph) -> tuple[str, str]:
     """The domain and the problem: do each action once, and leave restored whatever should be."""
     operators, world = _operators(graph), graph.world
-    _follow_links(graph, operators)
     initial = [_atom(*each) for each in world.initial.items()] if world else []
-    _protect_states(operators)
-    _free_late_steps(graph, operators)
     goal = [_atom(*each) for each in world.goal.items()] if world else []
     named = [thing for operator in operators for thing in operator.parameters]
     things = sorted({*named, *(thing for atom in initial for thing in atom[1:])})
@@ -102,6 +99,9 @@ def _operators(graph: StepGraph) -> list[Operator]:
             operator.needs = list(dict.fromkeys(needs[action.number]))
             operator.adds = [_atom(fact, value) for fact, value in effects]
             operator.deletes = [_atom(fact, not value) for fact, value in effects]
+    _follow_links(graph, operators)
+    _protect_states(operators)
+    _free_late_steps(graph, operators)
     return operators
 
 
