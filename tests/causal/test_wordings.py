@@ -138,6 +138,11 @@ def test_a_state_names_its_thing(read):
     assert [state.label for state in analysis.graphs["a"].states] == ["water off", "onion soft"]
 
 
+def test_a_result_is_not_said_of_the_conditions_thing(read):
+    states = read("When the oven is hot, bake for about 55 minutes, until golden.").graphs["a"].states
+    assert [state.label for state in states] == ["oven hot", "golden"]
+
+
 def test_an_action_keeps_its_particle_condition_and_numbers(read):
     text = "1. Open the lid.\n2. Add salt.\n3. Turn the supply back on.\n"
     text += "4. If the lamp blinks, repeat steps 1 to 2."

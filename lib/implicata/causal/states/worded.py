@@ -72,7 +72,11 @@ def worded_links(reading: Reading, event_links: list[Link]) -> list[Link]:
             made, needed = f"leaves the {thing} {word}", f"needs the {thing} {word}"
         elif introducer not in IF:
             continue
-        of = bearer(doc, token) or next((thing.name for thing in actions[owner].objects), "")
+        # In "When the oven is hot, bake until golden" the object that is carried over is the oven.
+        objects = (
+            thing for thing in actions[owner].objects if thing.is_named or actions[owner].condition < 0
+        )
+        of = bearer(doc, token) or next((thing.name for thing in objects), "")
         if maker >= 0:
             confidence = STATED if maker == owner else INFERRED
             links.append(Link(maker, token, "worded", made, confidence, "event-state", thing=of))
