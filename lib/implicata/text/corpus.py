@@ -35,9 +35,7 @@ class Corpus:
     documents: pd.DataFrame  # doc_id, text, file, folder, incident_id if given, the input's other columns
     skipped: pd.DataFrame  # name, reason
     blocks: pd.DataFrame  # doc_id, block, start, end, kind, marker, level, header, line, page, cell
-    origins: (
-        pd.DataFrame
-    )  # doc_id, start, line, page, cell: where the text from `start` on stands in its file
+    origins: pd.DataFrame  # doc_id, start, line, page, cell: where the text from `start` on stands
     inputs: dict[str, str]  # the SHA-256 of each file, by its path within the input
     tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
     gold_files: dict[str, Path]  # by the name after "gold_"

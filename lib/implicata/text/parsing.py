@@ -20,9 +20,7 @@ from implicata.text.sentences import Sentence, sentences
 from implicata.text.tokens import SCHEMA, Word, empty_tokens
 
 NAMED = ("PERSON", "PER", "GPE", "LOC", "ORG")
-RULES_VERSION = (
-    10  # raise it when a change to layout, sentences, imperatives or a parser module alters tokens
-)
+RULES_VERSION = 10  # raise it when a change to layout, sentences, imperatives or a parser alters tokens
 DOCUMENTS_PER_JOIN = 300
 CHARACTERS_PER_TASK = 60_000
 CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first

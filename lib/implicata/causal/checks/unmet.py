@@ -9,9 +9,9 @@ from implicata.causal.states.need import Need
 from implicata.causal.states.world import World
 
 STILL = {
-    "still_fastened": "fastened",
-    "isolated_late": "not isolated",
-    "new_before_old": "in place",
+    "still_fastened": "still fastened",
+    "isolated_late": "not yet {}",
+    "new_before_old": "still in place",
 }
 
 
@@ -30,8 +30,8 @@ def state_doubts(world: World) -> Iterator[Doubt]:
 def _unmet(world: World, need: Need) -> Doubt:
     state, step, thing = need.state, _step(world, need.action), need.state.thing.name
     if need.check in STILL:
-        still = f"is still {STILL[need.check]}".replace("still not isolated", f"not yet {state.name}")
-        message = f"{step} is done while the {thing} {still}: {_step(world, state.setter)} comes after it."
+        still = STILL[need.check].format(state.name)
+        message = f"{step} is done while the {thing} is {still}: {_step(world, state.setter)} comes after it."
         # The fault lies with whichever of the two steps is the one to move.
         doubted, other = (
             (state.setter, need.action) if need.check == "isolated_late" else (need.action, state.setter)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -20,6 +21,12 @@ from implicata.causal.states.parts import freed, refilled, vacated
 
 STATE_COLUMNS = {"doc_id": str, "step": int, "state": str, "thing": str, "name": str}
 STATE_COLUMNS |= {"start": int, "end": int, "reversed_by": int, "guards": bool}
+
+
+class Walk(NamedTuple):
+    met: list[Need]
+    unmet: list[Need]
+    end: dict[Fact, bool]
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,7 @@ class World:
         return {state.fact: not state.value for state in reversed(self.states)}
 
     @cached_property
-    def _walked(self) -> tuple[list[Need], list[Need], dict[Fact, bool]]:
+    def _walked(self) -> Walk:
         """Carry the text out in its own order: the needs that are met, those that are not, and the end."""
         needs = defaultdict(list)
         for need in find_needs(self.reading, self.states):
@@ -63,27 +70,27 @@ class World:
                 ):
                     unmet.append(need)
             now |= self.effects.get(action.number, {})
-        return met, unmet, now
+        return Walk(met, unmet, now)
 
     @property
     def met(self) -> list[Need]:
-        return self._walked[0]
+        return self._walked.met
 
     @property
     def unmet(self) -> list[Need]:
-        return self._walked[1]
+        return self._walked.unmet
 
     @cached_property
     def left(self) -> list[tuple[State, Action]]:
         """The states that should be over at the end and are not, each with a step that is done under it."""
         found = unrestored(self.reading, self.states)
-        return [(state, step) for state, step in found if self._walked[2][state.fact] == state.value]
+        return [(state, step) for state, step in found if self._walked.end[state.fact] == state.value]
 
     @property
     def goal(self) -> dict[Fact, bool]:
         """Whatever the text restores, and whatever it should."""
         ended = [state for state in self.states if state.reverser and is_notable(state)]
-        restored = {s.fact: not s.value for s in ended if self._walked[2][s.fact] != s.value}
+        restored = {s.fact: not s.value for s in ended if self._walked.end[s.fact] != s.value}
         return restored | {state.fact: not state.value for state, _ in self.left}
 
 
