@@ -8,6 +8,7 @@ dependencies:
   - jupyterlab>=4
   - ipykernel
   - ipywidgets>=8
+  - anywidget>=0.9
   - papermill>=2.6
   - matplotlib-base>=3.8
   - jinja2

@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 import implicata
@@ -25,7 +27,7 @@ def test_exploring_and_labelling_in_jupyterlab(lab, tab, tmp_path):
 
     explorer.locator(".widget-select select").select_option(index=0)
     explorer.get_by_text("Reject", exact=True).dblclick(delay=60)
-    expect(explorer.locator("mark.effect")).to_have_text("Fit")
+    expect(explorer.locator("mark.effect").first).to_have_text("Fit")
     tab.wait_for_timeout(1000)
     expect(explorer).to_contain_text("0 accepted, 1 rejected")
     explorer.get_by_text("Accept", exact=True).click()
@@ -37,12 +39,51 @@ def test_exploring_and_labelling_in_jupyterlab(lab, tab, tmp_path):
         [TEXT.index("Cut"), TEXT.index("Fit")]
     ]
 
-    (tmp_path / "tea.txt").write_text("Boil the kettle. Warm the teapot.", encoding="utf-8")
+    # By the keyboard alone.
+    links = explorer.locator(".widget-select select")
+    explorer.get_by_label("confidence").focus()
+    tab.keyboard.press("Tab")
+    expect(links).to_be_focused()
+    tab.keyboard.press("Home")
+    expect(explorer.locator("mark.effect").first).to_have_text("Cut")
+    tab.keyboard.press("u")
+    expect(explorer).to_contain_text("1 accepted, 0 rejected")
+    tab.keyboard.press("ArrowDown")
+    expect(explorer.locator("mark.effect").first).to_have_text("Fit")
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Enter")
+    expect(explorer).to_contain_text("0 accepted, 1 rejected")
+    explorer.locator(".doubt a").press("Enter")
+    expect(explorer.locator(".meant").first).to_contain_text("Shut off the water.")
+
+    row = {"text": "Boil the kettle. Warm the teapot.", "picture": "x" * 12_000_000}
+    (tmp_path / "tea.jsonl").write_text(json.dumps(row), encoding="utf-8")
     with tab.expect_file_chooser() as chooser:
         explorer.get_by_role("button", name="Upload").click()
-    chooser.value.set_files(tmp_path / "tea.txt")
+    chooser.value.set_files(tmp_path / "tea.jsonl")
     expect(graph).to_contain_text("Warm the teapot")
 
     explorer.get_by_label("alpha").fill("7")
     explorer.get_by_label("alpha").press("Enter")
     expect(explorer.get_by_role("alert")).to_contain_text("alpha cannot be 7")
+
+    explorer.get_by_label("alpha").fill("0.05")
+    explorer.get_by_label("alpha").press("Enter")
+    tab.get_by_role("tab", name="File Browser").click()
+    tab.set_viewport_size({"width": 420, "height": 800})
+    for part in (explorer.locator(".evidence"), graph.locator("small").last):
+        expect(part).to_be_visible()
+        assert (box := part.bounding_box())["x"] + box["width"] <= 420
+
+
+def test_the_exercise_on_separators_changes_its_figure(lab, tab):
+    lab.run(tab, "02_series.ipynb")
+    explorer = tab.locator(".implicata-explorer")
+    picture = explorer.locator("img")
+    pixels = "async image => (await (await fetch(image.src)).arrayBuffer()).byteLength"
+    before = picture.get_attribute("src"), picture.evaluate(pixels)
+    explorer.get_by_label("separators").fill("; and then")
+    explorer.get_by_label("separators").press("Enter")
+    expect(picture).not_to_have_attribute("src", before[0])
+    assert picture.evaluate(pixels) != before[1]

@@ -43,9 +43,12 @@ def test_a_report_stands_alone_and_starts_with_its_findings(tab, sample_run, job
     table = tab.locator(".table:has(input)").first
     rows = table.locator("tbody tr:visible")
     assert rows.count() > 1
-    table.locator("input").fill("no row says this")
+    table.locator(".search").fill("no row says this")
     assert rows.count() == 0
     assert events == []
+
+    tab.set_viewport_size({"width": 375, "height": 700})
+    assert tab.evaluate("document.documentElement.scrollWidth") == 375
 
 
 @pytest.mark.parametrize("job", JOBS)

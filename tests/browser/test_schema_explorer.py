@@ -12,16 +12,19 @@ def test_explore_correct_and_save(lab, tab):
     # The table of records shows the sentence behind the cell that is clicked.
     cell = tab.locator(".records td[tabindex]").nth(3)
     cell.click()
-    expect(tab.locator(".records .proof b")).to_have_text(
+    expect(tab.locator(".records .proof b").first).to_have_text(
         cell.evaluate("c => c.firstChild.textContent").strip()
     )
-    expect(tab.locator(".records .proof mark")).to_be_visible()
+    expect(tab.locator(".records .proof mark")).to_be_in_viewport()
+    before = tab.locator(".records .about").inner_text()
+    tab.keyboard.press("ArrowDown")
+    expect(tab.locator(".records .about")).not_to_have_text(before)
 
-    for order, sign in (("descending", -1), ("ascending", 1)):
+    for order, sign in (("ascending", 1), ("descending", -1)):
         heading = tab.locator(".records thead th").first
-        heading.click()
+        heading.get_by_role("button").press("Enter")
         expect(heading).to_have_attribute("aria-sort", order)
-        incidents = tab.locator(".records tbody th").all_inner_texts()
+        incidents = tab.locator(".records tbody td:first-child").all_inner_texts()
         assert incidents == sorted(incidents)[::sign]
 
     explorer = tab.locator(".jp-CodeCell").last
@@ -121,3 +124,11 @@ def test_wordings_runners_up_and_suggested_questions(lab, tab, floods, tmp_path)
     press("Undo")
     expect(explorer.locator(".summary")).to_contain_text("applied: 2 of 2")
     expect(explorer.locator(".line")).to_have_count(2)
+
+    explorer.get_by_placeholder("Find the other incident").fill("homes water")
+    expect(explorer).to_contain_text("1 of 3 incidents match")
+    explorer.locator(".widget-select select").last.select_option(index=0)
+    press("Merge all its reports here")
+    expect(explorer).to_contain_text("c has 2 reports")
+    press("Split off")
+    expect(explorer.locator(".summary")).to_contain_text("4 reports on 4 incidents")

@@ -108,10 +108,10 @@ def test_the_figure_explorer_follows_its_controls():
         return plots.plot_series(series_counts(changed.series, changed.steps, text))
 
     analysis = analysis_of(SOUP)
-    inputs, status, picture = figure_explorer(
+    _, inputs, status, picture = figure_explorer(
         analysis, draw, ["separators"], text=analysis.documents["doc_id"]
     ).children
     before = bytes(picture.value)
-    inputs.children[1].value = "and"
+    inputs.children[1].children[0].value = "and"
     assert "error" not in status.message.value
     assert bytes(picture.value) != before

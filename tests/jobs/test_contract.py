@@ -37,10 +37,10 @@ def read(path):
 
 @pytest.mark.parametrize("job", JOBS)
 def test_each_parameter_is_declared_in_one_notebook_with_its_default(job):
-    declared = []
+    declared = [("text_column", "")]
     for path in JOBS[job].notebooks:
         own = declared_parameters(nbformat.read(path, as_version=4))
-        assert [own.pop(name) for name in ("source", "out", "upstream")] == ["", "", {}]
+        assert [own.pop(name) for name in ("source", "out", "text_column", "upstream")] == ["", "", "", {}]
         declared += own.items()
     assert sorted(declared) == sorted((f.name, f.default) for f in fields(JOBS[job].parameter_class))
 

@@ -7,6 +7,7 @@ from fpdf import FPDF
 
 import implicata
 from implicata.causal.exports import file_stem
+from implicata.causal.graphs.layout import Arc, Layout
 from implicata.workbench import Page, causal_findings
 from implicata.workbench.graph_html import graph_html
 
@@ -32,29 +33,45 @@ def analysed(*texts, ids=None, **parameters):
     return implicata.discover_relations(table, **parameters)
 
 
-def test_each_link_has_an_arrow_between_its_rows_and_its_reason(linked):
+def test_each_link_has_its_reason_and_its_basis(linked):
     page = Parsed(graph_html(linked(4, [(1, 2), (1, 4), (4, 3), (2, "hot"), ("hot", 3)])))
-    arrows = [(style["class"], style["style"].split(";")[0]) for tag, style in page.tags if tag == "i"]
-    # The first grid row holds the column headings.
-    assert arrows == [
-        ("d", "grid-row:2/3"),
-        ("d s", "grid-row:3/4"),
-        ("up", "grid-row:4/5"),
-        ("", "grid-row:2/5"),
-    ]
-    assert page.text.count("same pot 0.75") == 3  # the state does not repeat the reason in its row
-    assert "→ hot" in page.text and "hot (2)" in page.text
+    assert page.text.count("same pot (thing, 0.75)") == 3  # the state does not repeat the reason in its row
+    assert "→\xa0hot" in page.text and "hot (2)" in page.text
 
 
-def test_arrows_skip_the_rows_of_headings_and_warnings():
-    text = "Boil the water. Do not touch the kettle. Pour the water."
-    page = Parsed(graph_html(analysed(text, method="next").graphs["text0"]))
-    assert [style["style"] for tag, style in page.tags if tag == "i"] == ["grid-row:2/4"]
-    assert "Do not touch the kettle." in page.text
+def test_a_long_warning_is_shown_whole():
+    warning = "Warning: never touch " + "the hot kettle, the lid, " * 12 + "or the spout."
+    assert (
+        warning
+        in Parsed(graph_html(analysed(f"Boil the water.\n\n{warning}\n\nPour it.").graphs["text0"])).text
+    )
+
+
+@pytest.mark.parametrize("method", ["combined", "flow", "next"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Lift off the cover.\n2. Wipe the cover.\n3. Remove the screws that hold the cover.",
+        "1. Start the machine.\n2. Load the machine.\n3. Before starting, remove the bolts from the machine.",
+        "1. Remove the fan from the radio.\n2. Clean the radio.\n3. Unplug the radio.",
+    ],
+)
+def test_the_graph_does_not_contradict_a_doubt(text, method):
+    analysis = analysed(text, method=method)
+    graph, last = analysis.graphs["text0"], len(analysis.graphs["text0"].actions)
+    assert 1 not in graph.needs(last) + graph.no_dependency(last)
+    assert Arc(2, 0, "doubt") in [arc._replace(lane=0) for arc in Layout(graph).arcs]
+    drawing = Parsed(causal_findings.featured(analysis, graph))
+    marked = [row["id"] for _, row in drawing.tags if "doubted" in row.get("class", "")]
+    (link,) = [link for tag, link in Parsed(causal_findings.doubts_html(analysis)).tags if tag == "a"]
+    assert link["data-rows"].split() == marked and len(marked) == 2
+    assert "Steps 1 and 3" in drawing.text
 
 
 def test_words_reasons_and_ids_stay_text(linked):
-    analysis = analysed(f"Shut off the water. Type {HOSTILE} here. Cut the pipe.", ids=[HOSTILE])
+    analysis = analysed(
+        f"Shut off the water. Type {HOSTILE} here. Cut the pipe.", "Stir it.", ids=[HOSTILE, "b"]
+    )
     graph = linked(2, [(1, HOSTILE), (HOSTILE, 2), (1, 2)], word=HOSTILE, reason=HOSTILE)
     featured = causal_findings.featured(analysis, analysis.graphs[HOSTILE])
     for html in (
@@ -72,8 +89,8 @@ def test_past_its_budget_the_gallery_keeps_the_doubts_and_says_what_it_leaves_ou
     analysis = analysed(*["Boil the water. Pour the water."] * 30, LEAK)
     whole = causal_findings.gallery(analysis)
     assert whole.count('class="one"') == 31 and "To stay small" not in whole
-    small = causal_findings.gallery(analysis, budget=5000)
-    assert len(small) < 6000 and "Never restored" in small
+    small = causal_findings.gallery(analysis, budget=6000)
+    assert len(small) < 7000 and "Never restored" in small
     drawn = small.count('class="one"')
     assert f"draws {drawn} of the 31 texts" in small
 
@@ -92,7 +109,8 @@ def test_the_headline_says_what_was_found_or_why_nothing_was(text, said):
 
 def test_one_actions_needs_in_a_sentence(linked):
     assert causal_findings.what_it_needs(linked(4, [(1, 2), (2, 4)]), 2) == (
-        "Action 2 (“stir”) needs 1, directly or through others. No dependency was found between it and 3."
+        "“stir” in step 2 needs work in 1, directly or through others. "
+        "No dependency was found between it and 3."
     )
 
 

@@ -1,7 +1,8 @@
 import pandas as pd
 from markupsafe import Markup
 
-from implicata.workbench.markup import highlight, table
+from implicata.workbench.markup import highlight
+from implicata.workbench.table import table
 
 
 def test_highlighting_escapes_and_cuts_between_marks():

@@ -23,7 +23,7 @@ def test_every_cell_shown_carries_its_sentence_and_text_stays_text(fires):
     grid = findings.records_grid(fires.database)
     assert grid.count("<template>") == fires.records[["injured", "town"]].count().sum()
     assert 'A fire in Denver injured <mark class="value">three</mark> people' in grid
-    assert "Less likely: 14" in grid
+    assert "Less likely: <b class=rival>14" in grid
     assert "https://example.org/&lt;b&gt;" in grid
 
 
@@ -35,7 +35,7 @@ def test_the_table_says_what_it_leaves_out(fires):
 
 def test_the_guide_shows_each_column_by_example(fires):
     guide = findings.column_guide(fires.database)
-    assert "67%" in guide
+    assert "67%" in guide and "Boston" in guide
     assert 'injured <mark class="value">' in guide
 
 
@@ -177,3 +177,50 @@ def test_a_suggested_question_goes_into_the_ask_box_and_spares_a_typed_name(floo
     explorer.asked.value = "mine"
     explorer.attributes.suggest.click()
     assert explorer.asked.value == "mine"
+
+
+def test_the_search_reads_other_values_and_several_words_and_counts_its_matches(explorer):
+    cells = explorer.cells
+    for query, found in (
+        ("14", ["a"]),
+        ("SHOPS denver", ["007"]),
+        ('"shops denver"', []),
+        ("o'hara", ["=1+1"]),
+    ):
+        cells.search.value = query
+        assert [incident for _, incident in cells.menu.widget.options] == found
+        assert f"{len(found)} of 3 incidents match" in cells.count.value
+
+
+def test_incidents_are_split_moved_merged_and_undone(explorer, fires):
+    panel = explorer.incidents
+
+    def groups():
+        return sorted(explorer.analysis.incidents.groupby("incident_id")["doc_id"].agg(" ".join))
+
+    explorer.cells.menu.widget.value = "a"
+    panel.reports.widget.value = "a2"
+    assert panel.merge.disabled
+    panel.split.click()
+    assert groups() == ["a1", "a2", "b1", "c1"] and panel.split.disabled
+    panel.search.value = "denver"
+    panel.others.widget.index = 0
+    panel.move.click()
+    assert groups() == ["a1 b1", "a2", "c1"] and explorer.cells.menu.value == "007"
+    panel.search.value = "smoke"
+    panel.others.widget.index = 0
+    panel.merge.click()
+    assert groups() == ["a1 b1 c1", "a2"]
+    for _ in range(3):
+        explorer.undo.click()
+    assert explorer.analysis.records.equals(fires.records)
+
+
+def test_the_number_of_attributes_follows_the_controls(tmp_path):
+    explorer = SchemaExplorer(implicata.discover_schema(max_columns=6), tmp_path)
+    counts = [len(explorer.attributes.menu.widget.options)]
+    for name, value in (("attributes", 40), ("max_columns", 4)):
+        explorer.controls[name].value = value
+        counts.append(len(explorer.attributes.menu.widget.options))
+        assert f"{counts[-1]} attributes" in explorer.summary.value
+    assert counts[1] > counts[0] > counts[2] == 4

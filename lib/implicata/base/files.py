@@ -19,6 +19,11 @@ def shipped(folder: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parents[1] / folder
 
 
+def counted_from(path: Path | str) -> str:
+    """For a message about a missing file. A notebook's current folder is its own, which surprises."""
+    return "" if Path(path).is_absolute() else f" (a relative path counts from {Path.cwd()})"
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from implicata.base.errors import InputError
+from implicata.base.files import counted_from
 
 Value = TypeVar("Value", str, int, float, bool)
 TRUTH = {"true": True, "yes": True, "on": True, "1": True}
@@ -91,7 +92,8 @@ def _checked(declared: Field[Any], given: Any) -> Any:
     if rules["file"] and value:
         value = str(Path(value).expanduser())
         if not Path(value).is_file():
-            raise InputError(f"Parameter {declared.name} names {value!r}, which is no file: check the path")
+            fault = f"names {value!r}, which is no file{counted_from(value)}"
+            raise InputError(f"Parameter {declared.name} {fault}: check the path")
     return value
 
 

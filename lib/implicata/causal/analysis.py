@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
@@ -224,9 +225,8 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
     @stage
     def graphs(self) -> dict[str, StepGraph]:
         """Each text's graph, by doc_id."""
-        return step_graphs(
-            self.documents, self.tokens, self.events, self.relations, self.corpus.pages, self.worlds
-        )
+        tables = self.documents, self.tokens, self.events, self.relations
+        return step_graphs(*tables, self.corpus.pages, self.worlds, self.checks)
 
     @stage
     def needs(self) -> pd.DataFrame:
@@ -283,11 +283,18 @@ class CausalAnalysis(TextAnalysis[CausalParameters]):
         ]
         if "f1" in measures:
             scores = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format_map(measures)
-            if partly := self.gold.partly_labelled:
-                scores += f" (open links are not counted in {counted(len(partly), 'partly labelled text')})"
-            if self.fitted_on:
-                scores += f" (the model was fitted on {len(self.fitted_on):,} of these documents)"
             lines.append(f"Against the gold {self.gold.kinds[0]} links: {scores}")
+        return lines + self.cautions()
+
+    def cautions(self) -> list[str]:
+        lines = []
+        if partly := self.gold.partly_labelled:
+            lines.append(f"Open links are not counted in {counted(len(partly), 'partly labelled text')}.")
+        if self.fitted_on:
+            model = f"The model {Path(self.parameters.weights).name}".rstrip()
+            lines.append(
+                f"{model} was fitted on {len(self.fitted_on):,} of these documents, so it scores high."
+            )
         return lines + self.gold_notes + self.untested
 
     def measures(self) -> dict[str, float]:

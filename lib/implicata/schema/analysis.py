@@ -227,6 +227,10 @@ class SchemaAnalysis(Discovery):
             counts["corrections_not_applied"] = sum(bool(row.reason) for row in self.corrections)
         return counts if self.scores is None or self.scores.empty else counts | scoring.overall(self.scores)
 
+    def cautions(self) -> list[str]:
+        is_helped = self.gold is not None and any(not row.reason for row in self.corrections)
+        return ["The scores include your corrections."] * is_helped
+
     def summary(self) -> list[str]:
         found, names = self.measures(), [attribute.name for attribute in self.schema.attributes]
         sizes = (counted(found[f"{noun}s"], noun) for noun in ("report", "incident", "attribute", "cell"))
@@ -235,7 +239,7 @@ class SchemaAnalysis(Discovery):
         lines.append("First columns: " + ", ".join(names[:6]) if names else nothing)
         if "f1" in found:
             rates = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**found)
-            lines.append(f"Against the gold records: {rates}.")
+            lines += [f"Against the gold records: {rates}.", *self.cautions()]
         made = [a.name for a in self.schema.attributes if a.is_users and not a.question]
         if made := [name for name in made if any(row.attribute_now == name for row in self.corrections)]:
             lines.append(f"Made from your examples: {', '.join(made)}.")

@@ -1,5 +1,6 @@
 """Small tables that let the notebooks show each stage of the schema job."""
 
+from datetime import date
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -9,6 +10,7 @@ from implicata.schema.contexts.extended import FIRST, path_contexts
 from implicata.schema.contexts.phrases import phrase_contexts
 from implicata.schema.incidents.differences import Differences
 from implicata.schema.values.lexicon import TEXT
+from implicata.schema.values.magnitudes import magnitudes
 from implicata.schema.values.syntax import Syntax
 
 if TYPE_CHECKING:
@@ -54,6 +56,22 @@ def describe_input(analysis: "SchemaAnalysis") -> str:
         text += f" Not taken for incidents: {counted(len(folders), 'subfolder')}, such as {min(folders)!r}."
         text += " -p grouping folder takes every subfolder for one."
     return text
+
+
+def incident_days(analysis: "SchemaAnalysis") -> pd.Series:
+    """Each incident's day as digits, such as 20190600 for June 2019. The name says where they come from.
+
+    That is the first column of dates, unless the reports' publication dates twice as many incidents.
+    """
+    published = pd.Series(analysis.input_dates.published).where(lambda days: days > 0)
+    first = published.groupby(analysis.incidents["incident_id"].to_numpy()).min().dropna()
+    digits = [int(f"{date.fromordinal(int(day)):%Y%m%d}") for day in first.tolist()]
+    for name in (attribute.name for attribute in analysis.schema.attributes if attribute.type == "date"):
+        values = analysis.records[name].dropna().tolist()
+        days = [day[1] for day in map(magnitudes(values, "date").of.get, values) if day and not day[0]]
+        if 2 * len(days) > len(digits):
+            return pd.Series(days, name=f"the column {name}", dtype="int64")
+    return pd.Series(digits, name="the date of their first report", dtype="int64")
 
 
 def value_types(values: pd.DataFrame) -> pd.DataFrame:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 KIND_NAMES = {"phrase": "phrase (the paper)", "path": "dependency path", "tsg": "elementary tree"}
 BANDS = {"0.8 or more": (0.8, COLOURS[0]), "0.5 to 0.8": (0.5, COLOURS[5]), "under 0.5": (0.0, COLOURS[1])}
 MOST_BARS, COMMON_SHOWN = 40, 25
+MOST_PERIODS, STRAY = 100, 0.03  # bars, and the share of the dates at either end that may be strays
 CALIBRATION_BINS, LEAST_IN_BIN = 5, 5
 
 
@@ -56,6 +57,30 @@ def plot_trace(trace: pd.DataFrame) -> Figure:
         axes.locator_params(integer=True, nbins=6, min_n_ticks=1)
         axes.ticklabel_format(axis="y", useOffset=False, style="plain")
     panels[1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return drawn
+
+
+def plot_over_time(days: pd.Series, incidents: int) -> Figure:
+    """Draw `overview.incident_days` by day, month or year. A stray date does not squeeze the others."""
+    low, high = days.quantile([STRAY, 1 - STRAY], interpolation="nearest").to_numpy() // 10_000
+    near = days[(days // 10_000).between(low - (high - low), high + (high - low))]
+    parts = {"year": near // 10_000, "month": near // 100 % 100, "day": near % 100}
+    stamps = pd.to_datetime(pd.DataFrame(parts).clip(lower=1))
+    for unit in reversed(parts):
+        periods, is_known = pd.period_range(stamps.min(), stamps.max(), freq=unit[0].upper()), parts[unit] > 0
+        if len(periods) <= MOST_PERIODS and is_known.mean() > 0.8:
+            break
+    counts = stamps[is_known].dt.to_period(periods.freq).value_counts().reindex(periods, fill_value=0)
+    drawn, axes = figure(8, 2.6)
+    axes.bar(range(len(counts)), counts, width=0.85)
+    step = -(-len(counts) // 7)
+    axes.set_xticks(range(0, len(counts), step), map(str, periods[::step]))
+    axes.locator_params(axis="y", integer=True)
+    axes.set_xlabel(
+        f"{unit}, by {shorten(str(days.name), 50)}: {counts.sum():,} of the {incidents:,} incidents"
+    )
+    axes.set(title="Incidents over time", ylabel="incidents")
+    axes.grid(axis="y")
     return drawn
 
 

@@ -103,6 +103,10 @@ class TextAnalysis(Stages[P]):
         """The findings in a few lines, for the terminal."""
         raise NotImplementedError
 
+    def cautions(self) -> list[str]:
+        """What a reader must know before believing the measures."""
+        return []
+
     def measures(self) -> dict[str, float]:
         """Counts, and scores where there are gold labels: this run's row in a sweep."""
         raise NotImplementedError

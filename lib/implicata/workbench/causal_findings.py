@@ -8,16 +8,17 @@ from markupsafe import Markup
 from implicata.base.progress import progress
 from implicata.base.style import shorten
 from implicata.base.words import counted
-from implicata.causal.actions.document import rows_by_document
 from implicata.causal.analysis import CausalAnalysis
 from implicata.causal.checks import CHECKS
 from implicata.causal.exports import export_files, file_stem
-from implicata.causal.graphs.graph import StepGraph, ranges
+from implicata.causal.graphs.graph import StepGraph
+from implicata.causal.graphs.layout import Layout
 from implicata.text.corpus import page_numbers
 from implicata.workbench import markup
-from implicata.workbench.graph_html import graph_html
+from implicata.workbench.graph_html import doubt_link, graph_html
 from implicata.workbench.page import Page
-from implicata.workbench.styles import stylesheet
+from implicata.workbench.styles import assets
+from implicata.workbench.table import SEARCH, table
 
 FOLDER = "graphs"
 BUDGET = 4_500_000  # characters of graphs in one report, which has to stay quick to open and to send
@@ -26,17 +27,21 @@ MOST_FEATURED = 30
 MOST_DOUBTS = 200
 LISTED = 20  # texts; the others wait behind one more click
 EXAMPLE_SIZE = 14  # actions
-SEARCH = Markup(
-    '<input type="search" placeholder="Search these texts" aria-label="Search these texts" oninput="'
-    "const box = this.closest('.texts'), words = this.value.toLowerCase(); "
-    "for (const text of box.querySelectorAll('.one')) "
-    "text.hidden = !text.textContent.toLowerCase().includes(words); "
-    "for (const others of box.querySelectorAll('.others')) others.open = Boolean(words)\">"
+GALLERY = Markup(
+    '<div class="texts"><div class="top">{}<button type="button" class="unfold">Open or close all</button>'
+    '</div><p class="count note" role="status"></p>{}<p class="note">{}</p></div>'
 )
+ENTRY = Markup(
+    '<details class="one"><summary><b>{}</b> <span class="note">{} · {}</span></summary>{}</details>'
+)
+UNPRINTED = Markup(
+    '<span class="printed">Only the first {} texts and those that were open are printed. '
+    "To print the others, open them first.</span>"
+).format(LISTED)
 STANDALONE = Markup(
     '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
-    "<style>{style}</style></head>"
-    '<body class="implicata" style="font-family: system-ui; max-width: 70em; margin: 2em auto">'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">{assets}</head>'
+    '<body class="implicata" style="font-family: system-ui; max-width: 70em; margin: auto; padding: 1em">'
     "<h1>{title}</h1>{body}"
     '<p class="note">That no dependency was found does not make two actions safe to reorder.</p>'
     "</body></html>\n"
@@ -89,9 +94,14 @@ def what_it_needs(graph: StepGraph, number: int | None = None) -> str:
             range(1, len(graph.actions) + 1),
             key=lambda at: (graph.needed_bits(at).bit_count() * graph.unrelated_bits(at).bit_count(), at),
         )
-    needed, unrelated = ranges(graph.needed_bits(number)), ranges(graph.unrelated_bits(number))
-    said = f"Action {number} (“{graph.actions[number - 1].label}”) "
-    said += f"needs {needed}, directly or through others." if needed else "was not found to need any other."
+    layout, action = Layout(graph), graph.actions[number - 1]
+    needed, unrelated = layout.some_of(graph.needed_bits(number)), layout.all_of(graph.unrelated_bits(number))
+    said = f"“{action.label}” in step {layout.step_of(action)} "
+    said += (
+        f"needs work in {needed}, directly or through others."
+        if needed
+        else "was not found to need any other."
+    )
     return said + (f" No dependency was found between it and {unrelated}." if unrelated else "")
 
 
@@ -101,65 +111,60 @@ def featured(analysis: CausalAnalysis, graph: StepGraph) -> Markup:
     return Markup('<h4>{}{}</h4>{}<p class="note">{}</p>').format(
         "" if alone else "For example: ",
         graph.doc_id,
-        drawn(graph, most=MOST_ACTIONS if alone else MOST_FEATURED),
+        drawn(graph, most=MOST_ACTIONS if alone else MOST_FEATURED, place="" if alone else "example"),
         what_it_needs(graph) if graph.links else "",
     )
 
 
 def gallery(analysis: CausalAnalysis, *, budget: int = BUDGET) -> Markup:
-    """Every text's graph behind its name, as far as the budget goes. Texts with doubts get theirs first."""
-    graphs, doubts = analysis.graphs, rows_by_document(analysis.checks, "check", "message")
-    entries = {}
-    for doc_id in sorted(graphs, key=lambda doc_id: doc_id not in doubts):
-        entry = _entry(graphs[doc_id], doubts.get(doc_id, []))
-        if (budget := budget - len(entry)) < 0:
-            break
-        entries[doc_id] = entry
-    listed = [entries[doc_id] for doc_id in graphs if doc_id in entries]
-    content = Markup().join(listed[:LISTED])
+    """Every text's graph behind its name, as far as the budget goes. Texts with doubts come first."""
+    graphs = analysis.graphs
+    if len(graphs) == 1:
+        return Markup("<p>There is one text, and it is drawn above.</p>")
+    listed = [*_entries(_by_doubts(graphs), budget)]
+    content, note = Markup().join(listed[:LISTED]), Markup()
     if others := listed[LISTED:]:
         folded = Markup('<details class="others"><summary>{} more</summary>{}</details>')
-        content += folded.format(f"{len(others):,}", Markup().join(others))
-    note = ""
+        content, note = content + folded.format(f"{len(others):,}", Markup().join(others)), UNPRINTED
     if len(listed) < len(graphs):
-        note = (
-            f"To stay small, this page draws {len(listed):,} of the {len(graphs):,} texts. "
+        note += (
+            f" To stay small, this page draws {len(listed):,} of the {len(graphs):,} texts. "
             f"Every text is drawn in the folder {FOLDER}/, and every link is in relations.csv."
         )
-    search = SEARCH if len(listed) > 1 else ""
-    return Markup('<div class="texts">{}{}<p class="note">{}</p></div>').format(search, content, note)
+    return GALLERY.format(SEARCH.format("texts"), content, note)
 
 
-def drawn(graph: StepGraph, doubts: list[tuple] | None = None, *, most: int | None = MOST_ACTIONS) -> Markup:
+def drawn(graph: StepGraph, *, most: int | None = MOST_ACTIONS, place: str = "") -> Markup:
     """A text's doubts and its graph, with a note on what is left out."""
-    parts = [doubt_notes((doubts or [])[:most]), graph_html(graph, count=most)]
+    drawing = graph_html(graph, count=most, place=place)
     if most is not None and len(graph.actions) > most:
         note = Markup('<p class="note">The first {} of {:,} actions. All are drawn in {}/{}.html.</p>')
-        parts.append(note.format(most, len(graph.actions), FOLDER, file_stem(graph.doc_id)))
-    return Markup().join(parts)
+        return drawing + note.format(most, len(graph.actions), FOLDER, file_stem(graph.doc_id))
+    return drawing
 
 
-def doubt_notes(doubts: list[tuple]) -> Markup:
-    """A line for each pair of check and message."""
-    note = Markup('<p class="doubt"><b>{}.</b> {}</p>')
-    return Markup().join(note.format(CHECKS[check], message) for check, message in doubts)
-
-
-def doubts_html(analysis: CausalAnalysis) -> Markup:
-    """The order checks as a table, each with the words that raised it."""
-    checks = with_pages(analysis, analysis.checks, page="start")
-    if checks.empty:
+def doubts_html(analysis: CausalAnalysis, *, budget: int = BUDGET) -> Markup:
+    """The order checks as a table, each with the words that raised it and a link to its steps."""
+    doubted, rows = [graph for graph in analysis.graphs.values() if graph.doubts], []
+    if not doubted:
         return Markup(
             "<p>The checks raised no doubt. They look for a few kinds of fault, and miss some of those.</p>"
         )
-    evidence = []
-    for row in checks.head(MOST_DOUBTS).to_dict("records"):
-        spans = [(row["start"], row["end"], "cause"), (row["other_start"], row["other_end"], "effect")]
-        text = analysis.graphs[row["doc_id"]].text
-        evidence.append(markup.highlight(text, [span for span in spans if span[0] >= 0], around=60))
-    table = checks.assign(check=checks["check"].map(CHECKS), words=pd.Series(evidence, dtype=object))
-    table = table.filter(["doc_id", "page", "check", "message", "words"]).rename(columns={"doc_id": "text"})
-    return markup.table(table, counted(len(table), "doubt"), limit=MOST_DOUBTS, file="checks.csv")
+    drawings = len([*_entries(doubted, budget)]) if len(analysis.graphs) > 1 else 1
+    for at, graph in enumerate(doubted):
+        layout = Layout(graph)
+        shown = layout.stretch(most=MOST_ACTIONS) if at < drawings and graph.actions else range(0)
+        for doubt in graph.doubts:
+            spans = [(doubt.start, doubt.end, "cause"), (doubt.other_start, doubt.other_end, "effect")]
+            rows.append(
+                {"text": graph.doc_id}
+                | ({"page": graph.page_at(doubt.start)} if graph.pages else {})
+                | {"in the graph": doubt_link(layout, doubt, shown), "check": CHECKS[doubt.check]}
+                | {"message": Markup.escape(doubt.message)}
+                | {"words": markup.highlight(graph.text, [span for span in spans if span[0] >= 0], around=60)}
+            )
+    doubts = pd.DataFrame(rows, dtype=object)
+    return table(doubts, counted(len(rows), "doubt"), limit=MOST_DOUBTS, file="checks.csv")
 
 
 def quoted_links(analysis: CausalAnalysis, links: pd.DataFrame, *, rows: int) -> pd.DataFrame:
@@ -177,14 +182,12 @@ def quoted_links(analysis: CausalAnalysis, links: pd.DataFrame, *, rows: int) ->
     return quoted.assign(words=pd.Series(words, dtype=object))
 
 
-def with_pages(analysis: CausalAnalysis, table: pd.DataFrame, **offsets: str) -> pd.DataFrame:
+def with_pages(analysis: CausalAnalysis, rows: pd.DataFrame, **offsets: str) -> pd.DataFrame:
     """Where the corpus has PDFs, add a column of page numbers for each column of offsets."""
     pages = analysis.corpus.pages
     if pages.empty:
-        return table
-    return table.assign(
-        **{name: page_numbers(pages, table, column=column) for name, column in offsets.items()}
-    )
+        return rows
+    return rows.assign(**{name: page_numbers(pages, rows, column=column) for name, column in offsets.items()})
 
 
 def save_tables(page: Page, analysis: CausalAnalysis) -> None:
@@ -205,24 +208,23 @@ def save_graphs(page: Page, analysis: CausalAnalysis) -> None:
 
 
 def _files(analysis: CausalAnalysis) -> Iterator[tuple[str, str]]:
-    doubts = rows_by_document(analysis.checks, "check", "message")
     for graph in progress(analysis.graphs.values(), "Drawing graphs"):
-        body = drawn(graph, doubts.get(graph.doc_id), most=None)
-        yield (
-            f"{file_stem(graph.doc_id)}.html",
-            STANDALONE.format(title=graph.doc_id, style=stylesheet(), body=body),
-        )
+        page = STANDALONE.format(title=graph.doc_id, assets=assets("graph"), body=drawn(graph, most=None))
+        yield f"{file_stem(graph.doc_id)}.html", page
     yield from export_files(analysis.graphs.values())
 
 
-def _entry(graph: StepGraph, doubts: list[tuple]) -> Markup:
-    counts = [counted(len(graph.actions), "action"), counted(len(graph.links), "link")]
-    counts += [counted(len(doubts), "doubt")] if doubts else []
-    return Markup(
-        '<details class="one"><summary><b>{}</b><span class="note">{} · {}</span></summary>{}</details>'
-    ).format(
-        graph.doc_id,
-        ", ".join(counts),
-        shorten(graph.text[:200].lstrip().split("\n")[0], 60),
-        drawn(graph, doubts),
-    )
+def _by_doubts(graphs: dict[str, StepGraph]) -> list[StepGraph]:
+    return sorted(graphs.values(), key=lambda graph: not graph.doubts)
+
+
+def _entries(graphs: list[StepGraph], budget: int) -> Iterator[Markup]:
+    """Each text's name with its graph folded behind it, until the budget is spent."""
+    for graph in graphs:
+        counts = [counted(len(graph.actions), "action"), counted(len(graph.links), "link")]
+        counts += [counted(len(graph.doubts), "doubt")] if graph.doubts else []
+        opening = shorten(graph.text[:200].lstrip().split("\n")[0], 60)
+        entry = ENTRY.format(graph.doc_id, ", ".join(counts), opening, drawn(graph))
+        if (budget := budget - len(entry)) < 0:
+            return
+        yield entry

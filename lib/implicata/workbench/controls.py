@@ -2,22 +2,47 @@
 
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from datetime import datetime, timedelta
 from typing import Any
 
 import ipywidgets as widgets
+from anywidget import AnyWidget
 from IPython import get_ipython
 from markupsafe import Markup
 
-from implicata.base.errors import InputError
+from implicata.base.errors import InputError, in_notebooks
 from implicata.base.parameters import Parameters
 from implicata.base.progress import listening
 from implicata.workbench import markup
+from implicata.workbench.styles import stylesheet, template
 
 DOUBLE_CLICK = timedelta(seconds=0.4)
+LABELLED = {"style": {"description_width": "initial"}}
+WRAPPING = {"flex_flow": "row wrap"}
+# A list, and what it shows: beside it, or on a phone below it.
+LIST = {"width": "23em", "max_width": "98%", "flex": "0 0 auto"}
+DETAIL = {"flex": "1 1 22em", "min_width": "0", "padding": "0 0 0 0.5em"}
+
+
+class _Assets(AnyWidget):
+    _esm, _css = template("page.js") + "export default { render() {} };", stylesheet()
+
+
+class Explorer(widgets.VBox):
+    """A box of widgets that brings the styles and the script of its tables and graphs."""
+
+    def __init__(self, children: Sequence[widgets.Widget]) -> None:
+        super().__init__([_Assets(), *children])
+        self.add_class("implicata-explorer")
+
+
+def row(*groups: Sequence[widgets.Widget]) -> widgets.HBox:
+    """Controls that belong together stay together when the row wraps."""
+    look = {"margin": "0 0.6em 0 0", "align_items": "center", "max_width": "100%"}
+    return widgets.HBox([widgets.HBox(group, layout=look) for group in groups], layout=WRAPPING)
 
 
 def control(parameters: Parameters, name: str) -> widgets.ValueWidget:
@@ -44,7 +69,9 @@ def button(
     label: str, tooltip: str, status: "Status", action: Callable[[], Any], **look: Any
 ) -> widgets.Button:
     """A button that acts once on a double click, and not on a click that was sent before it was disabled."""
-    made = widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"}, **look)
+    made = widgets.Button(
+        description=label, tooltip=tooltip, layout={"width": "auto", "flex": "none"}, **look
+    )
     last: datetime | None = None
 
     def clicked(_: widgets.Button) -> None:
@@ -92,6 +119,7 @@ class Status(widgets.VBox):
                 yield
         except Exception as error:
             text = str(error) if isinstance(error, InputError | OSError) else traceback.format_exc()
+            text += f"\n{advice}" if (advice := in_notebooks(text)) else ""
             show(self.message, Markup('<div class="error" role="alert">{}</div>').format(text))
         finally:
             self.bar.layout.display = "none"

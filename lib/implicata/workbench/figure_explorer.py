@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from implicata.text.analysis import TextAnalysis
-from implicata.workbench.controls import Status, control
+from implicata.workbench.controls import Explorer, Status, control, row
 from implicata.workbench.page import PIXELS_PER_INCH, render
 
 if TYPE_CHECKING:
@@ -41,4 +41,4 @@ def figure_explorer(
     for widget in inputs:
         widget.observe(status.guard(redraw), "value")
     status.guard(redraw)()
-    return widgets.VBox([widgets.HBox(inputs, layout={"flex_flow": "row wrap"}), status, picture])
+    return Explorer([row(*([each] for each in inputs)), status, picture])

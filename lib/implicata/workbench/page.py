@@ -16,16 +16,19 @@ from IPython.display import display
 from markupsafe import Markup
 
 from implicata.base.cache import digest
+from implicata.base.errors import in_notebooks
 from implicata.base.tables import write_csv
 from implicata.workbench import markup
 from implicata.workbench.output import OutputFolder, check_apart
-from implicata.workbench.styles import stylesheet
+from implicata.workbench.styles import assets
+from implicata.workbench.table import table as table_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from implicata.text.analysis import TextAnalysis
 
+SKIPPED, MOST_SKIPPED = "Skipped, and in none of the results", 200
 DOTS_PER_INCH = 140
 PIXELS_PER_INCH = 100  # on the page; the spare dots keep it sharp on dense screens
 
@@ -45,11 +48,19 @@ class Page:
             check_apart(self.out, analysis.source)
         self._folder = OutputFolder(Page.draft or self.out)
         pd.set_option("display.html.use_mathjax", False)
-        style = Markup("<style>{}</style>").format(stylesheet())
-        display({"text/html": style}, raw=True, metadata={"implicata": "style"})
+        display({"text/html": str(assets())}, raw=True, metadata={"implicata": "unreported"})
         self.analysis, self._documents = analysis, digest(analysis.documents[["doc_id", "text"]])
         self._claim()
         self.analysis = analysis.continued(OutputFolder(self.out).last_run)
+        if len(skipped := analysis.corpus.skipped):  # a report names them once, at its top
+            shown = table_html(
+                skipped,
+                SKIPPED,
+                limit=MOST_SKIPPED,
+                file="analysis.corpus.skipped",
+                note=in_notebooks(" ".join(skipped["reason"])),
+            )
+            display({"text/html": str(markup.block(shown))}, raw=True, metadata={"implicata": "unreported"})
 
     def html(self, content: Markup | str) -> None:
         display({"text/html": str(markup.block(content))}, raw=True)
@@ -60,14 +71,19 @@ class Page:
 
     def table(self, table: pd.DataFrame, caption: str = "", *, rows: int = 200, file: str = "") -> None:
         """Show the first rows, and name the `file` that holds them all."""
-        self.html(markup.table(table, caption, limit=rows, file=file))
+        self.html(table_html(table, caption, limit=rows, file=file))
 
-    def figure(self, figure: Figure, name: str) -> None:
-        """Show a figure, and save it under `figures/` as PNG and SVG."""
+    def save_figure(self, figure: Figure, name: str) -> dict[str, bytes]:
+        """Write a figure under `figures/` as PNG and SVG."""
         images = render(figure)
         for kind, image in images.items():
             with self.writing(f"figures/{name}.{kind}") as path:
                 path.write_bytes(image)
+        return images
+
+    def figure(self, figure: Figure, name: str) -> None:
+        """Show a figure, and save it."""
+        images = self.save_figure(figure, name)
         titles = [figure.get_suptitle(), *(axes.get_title("left") for axes in figure.axes), name]
         size = {"width": round(figure.get_figwidth() * PIXELS_PER_INCH), "alt": next(filter(None, titles))}
         data = {"image/png": base64.b64encode(images["png"]).decode()}

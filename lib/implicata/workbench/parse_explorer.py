@@ -7,7 +7,7 @@ import pandas as pd
 
 from implicata.text.analysis import TextAnalysis
 from implicata.text.overview import plot_parse
-from implicata.workbench.controls import Status, control
+from implicata.workbench.controls import Explorer, Status, control, row
 from implicata.workbench.page import render
 
 
@@ -28,4 +28,4 @@ def parse_explorer(analysis: TextAnalysis[Any]) -> widgets.VBox:
     for widget in (sentence, parser):
         widget.observe(status.guard(draw), "value")
     status.guard(draw)()
-    return widgets.VBox([widgets.HBox([sentence, parser]), status, picture])
+    return Explorer([row([sentence], [parser]), status, picture])

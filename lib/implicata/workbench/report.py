@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from implicata.workbench.styles import TEMPLATES, stylesheet
+from implicata.workbench.page import MOST_SKIPPED, SKIPPED
+from implicata.workbench.styles import TEMPLATES, assets
+from implicata.workbench.table import table
 
 PARTS = {"findings": "Findings", "method": "Method", "evaluation": "Evaluation"}
 HIDDEN = frozenset({"parameters", "injected-parameters", "widget"})
@@ -54,14 +57,19 @@ def page(title: str, parts: list[Part], record: dict[str, Any]) -> str:
         name: PurePath(record["parameters"][name]).name
         for name in (*record["parameter_files"], "parser_model")
     }
+    facts = {"Parameters": record["parameters"] | paths, "Versions": record["versions"]}
+    facts["Seconds in each stage"] = record["stage_seconds"]
     return template.render(
         title=title,
         parts=parts,
         run=record,
         source=PurePath(record["source"]).name,
-        parameters=record["parameters"] | paths,
-        skipped=[(row["name"], row["reason"]) for row in record["skipped"]],
-        stylesheet=stylesheet(),
+        skipped=table(pd.DataFrame(record["skipped"]), SKIPPED, limit=MOST_SKIPPED, file="run.json"),
+        tables=[
+            table(pd.DataFrame(values.items(), columns=["name", "value"], dtype="str"), caption, limit=None)
+            for caption, values in facts.items()
+        ],
+        assets=assets(),
     )
 
 
@@ -115,7 +123,7 @@ def _outputs(cell: Any) -> Iterator[Markup]:
             size = metadata.get("image/png", {})
             yield image(data["image/png"], width=size.get("width", ""), alt=size.get("alt", ""))
         elif "text/html" in data:
-            if metadata.get("implicata") != "style":
+            if metadata.get("implicata") != "unreported":
                 yield Markup('<div class="output">{}</div>').format(Markup(data["text/html"]))
         elif output.get("name") != "stderr":
             yield Markup("<pre>{}</pre>").format(data.get("text/plain") or output.get("text", ""))

@@ -12,42 +12,31 @@ from implicata.base.style import shorten
 from implicata.base.words import counted
 from implicata.schema.exports.database import Database
 from implicata.schema.overview import describe_grouping
+from implicata.schema.values.magnitudes import Magnitudes, magnitudes
 from implicata.workbench import markup
+from implicata.workbench.glance import glance
+from implicata.workbench.table import Cell, table
 
 BUDGET = 4_000_000  # characters of HTML for the records, which keeps a report under half its size limit
 MOST_ROWS = 2000
 DOUBTFUL = 0.5
 BY_USER = {"set": "set by a correction", "confirmed": "confirmed by a correction"}
-SOURCES_SHOWN, OTHERS_SHOWN = 4, 4
-# Inline, like `markup.SEARCH`. A cell's evidence waits in a template, which costs no layout.
-PICK = """
-const cell = event.target.closest('td[tabindex]'), proof = this.closest('.records').querySelector('.proof');
-if (!cell) return;
-this.querySelector('.picked')?.classList.remove('picked');
-cell.classList.add('picked');
-const column = this.rows[0].cells[cell.cellIndex];
-proof.firstChild.textContent = column.textContent + ' of ' + cell.parentNode.cells[0].textContent;
-proof.lastChild.replaceChildren(cell.querySelector('template').content.cloneNode(true));
-"""
-SORT = """
-const column = event.target.closest('th'), body = this.nextSibling;
-const sign = column.ariaSort == 'descending' ? 1 : -1, words = new Intl.Collator('en', {numeric: true});
-for (const other of this.rows[0].cells) other.ariaSort = null;
-column.ariaSort = sign > 0 ? 'ascending' : 'descending';
-const key = row => row.cells[column.cellIndex].firstChild?.textContent.trim() ?? '';
-const order = (a, b) => !a - !b || sign * (a - b || words.compare(a, b));
-body.append(...[...body.rows].sort((a, b) => order(key(a), key(b))));
-"""
-GRID = Markup(
-    '<div class="table records"><div class="top"><span>Click a cell for the sentence behind it, or a '
-    'heading to sort. Scroll sideways for more.</span>{search}</div><div class="rows">'
-    '<table onclick="{pick}" onkeyup="{pick}"><thead onclick="{sort}"><tr><th>incident</th>{header}</tr>'
-    '</thead><tbody>{body}</tbody></table></div><div class="proof" aria-live="polite">'
-    '<div class="about">{about}</div><div class="why">{why}</div></div><p class="note">'
-    '<span class="doubtful">Shaded</span>: confidence under {doubtful}. +1: the cell has one more value, '
-    "such as a second person. {shown} Each cell shows its best sentence; those of its other values are in "
-    "cells.csv, and every sentence is in records.sqlite.</p></div>"
+SOURCES_SHOWN = 4
+PROOF = Markup(
+    '<div class="proof" aria-live="polite"><div class="about">{}</div><div class="why">{}</div></div>'
+    '<p class="note unprinted">A heading sorts. A filter takes words, <code>=words</code> for a whole '
+    "value, <code>*</code> for filled cells and <code>=</code> for empty ones, or bounds such as "
+    "<code>&gt;5 km</code> and "
+    "<code>2015..2019-06</code>. The search also reads each cell’s other values and its sentence.</p>"
+    '<p class="note printed">The sentences behind the cells are not printed.</p>'
 )
+LEGEND = Markup(
+    '<span class="doubtful">Shaded</span>: confidence under {}. +1: the cell has one more value, such as a '
+    "second person. {} Each cell shows its best sentence; those of its other values are in cells.csv, and "
+    "every sentence is in records.sqlite."
+)
+SHARE = '<span class="share"><i style="width:{0:.0%}"></i></span> {0:.0%}'
+USE = Markup('<span class="note unprinted">Choose a cell for its sentence.</span>')
 
 
 def headline(database: Database) -> str:
@@ -115,58 +104,59 @@ def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
     """The records, most reported first. Choosing a cell shows its sentence, source and other values."""
     if database.cells.empty:
         return Markup()
-    names, citation = database.attributes["attribute"].tolist(), citations(database)
-    reports = (
-        database.reports["incident_id"]
-        .value_counts()
-        .sort_index()
-        .sort_values(ascending=False, kind="stable")
-    )
+    reports = database.reports["incident_id"].value_counts().sort_index()
+    likely = reports.sort_values(ascending=False, kind="stable").index[:MOST_ROWS].tolist()
+    cells, citation = database.cells[database.cells["incident_id"].isin(likely)], citations(database)
     stacks: dict[tuple[str, str], list[Any]] = defaultdict(list)
-    likely = database.cells["incident_id"].isin(reports.index[:MOST_ROWS])
-    for row in database.cells[likely].itertuples(index=False):
+    for row in cells.itertuples(index=False):
         stacks[str(row.incident_id), str(row.attribute)].append(row)
-    rows, first, spent = [], None, 0
-    for incident in reports.index[:MOST_ROWS]:
-        line = [f"<tr><th>{escape(incident)}</th>"]
-        for name in names:
-            stack = stacks.get((incident, name))
-            first = first or stack
-            line.append(_cell(stack, citation, picked=stack is first) if stack else "<td></td>")
-        rows.append("".join(line) + "</tr>")
-        if (spent := spent + len(rows[-1])) > budget:
+    best = cells[cells["rank"] == 1]
+    sizes = {
+        name: magnitudes(best.loc[best["attribute"] == name, "value"].tolist(), kind)
+        for name, kind in database.attributes[["attribute", "type"]].to_numpy().tolist()
+    }
+    rows = []
+    for incident in likely:
+        line = [_cell(stacks.get((incident, name)), sizes[name], citation) for name in sizes]
+        rows.append([incident, *line])
+        if (budget := budget - sum(len(str(cell)) for cell in line)) < 0:
             break
     order = ", those with most reports first" if reports.nunique() > 1 else ""
     shown = f"All {len(rows):,} incidents are here{order}." if len(rows) > 1 else ""
     if len(rows) < len(reports):
-        shown = f"The {len(rows):,} incidents with most reports, of {len(reports):,}. All are in records.csv."
-    return GRID.format(
-        sort=SORT,
-        search=markup.SEARCH,
-        pick=PICK,
-        header=Markup().join(Markup("<th>{}</th>").format(_breakable(name)) for name in names),
-        body=Markup("".join(rows)),
-        about=f"{first[0].attribute} of {first[0].incident_id}" if first else "",
-        why=Markup(_proof(first, citation)) if first else "",
-        doubtful=DOUBTFUL,
-        shown=shown,
+        shown = Markup(
+            "<b>Only the {:,} incidents with most reports are here, of {:,}. All are in records.csv</b>, and "
+            "the search, the filters and the download do not reach the others."
+        ).format(len(rows), len(reports))
+    first = next((stacks[key] for row in rows for name in sizes if (key := (row[0], name)) in stacks), None)
+    about = (
+        (f"{first[0].attribute} of {first[0].incident_id}", _proof(first, citation)) if first else ("", "")
+    )
+    return table(
+        pd.DataFrame(rows, columns=["incident_id", *sizes], dtype=object),
+        USE,
+        limit=None,
+        file="records.csv",
+        units={name: size.units for name, size in sizes.items()},
+        look="records",
+        below=PROOF.format(about[0], Markup(about[1])),
+        note=LEGEND.format(DOUBTFUL, shown),
     )
 
 
-def _breakable(name: str) -> Markup:
-    """A name may wrap once, after the underscore nearest its middle, so as not to widen its column."""
-    cuts = (at + 1 for at, letter in enumerate(name) if letter == "_")
-    cut = min(cuts, key=lambda at: abs(2 * at - len(name)), default=0)
-    return Markup("{}<wbr>{}").format(name[:cut], name[cut:])
-
-
-def _cell(stack: list[Any], citation: dict[str, str], *, picked: bool) -> str:
+def _cell(stack: list[Any] | None, sizes: Magnitudes, citation: dict[str, str]) -> Cell:
+    if not stack:
+        return Cell("")
     best, also = stack[0], sum(row.status == "also" for row in stack)
-    looks = {"picked": picked, "doubtful": best.confidence < DOUBTFUL, "corrected": best.status in BY_USER}
-    classes = " ".join(look for look, applies in looks.items() if applies)
-    return (
-        f'<td tabindex="0"{f" class={classes!r}" if classes else ""}>{escape(best.value)}'
-        f"{f' <small>+{also}</small>' if also else ''}<template>{_proof(stack, citation)}</template></td>"
+    kind, number = sizes.of.get(best.value, ("", None))
+    return Cell(
+        escape(best.value) + f" <small>+{also}</small>" * bool(also),
+        value=best.value if also else "",
+        number=number,
+        kind=kind,
+        confidence=best.confidence,
+        look="corrected" if best.status in BY_USER else "doubtful" * (best.confidence < DOUBTFUL),
+        proof=_proof(stack, citation),
     )
 
 
@@ -180,18 +170,13 @@ def _proof(stack: list[Any], citation: dict[str, str]) -> str:
     if best.doc_id:
         parts.append(f"<q>{marked(best)}</q><cite>{escape(cited(best, citation))}</cite>")
     for status, label in (("also", "Also"), ("rival", "Less likely")):
-        if others := [row.value for row in stack if row.status == status]:
-            parts.append(f"<div>{label}: {escape(_listed(others))}</div>")
+        if others := [f"<b class={status}>{escape(row.value)}</b>" for row in stack if row.status == status]:
+            parts.append(f"<div>{label}: {'; '.join(others)}</div>")
     return "".join(parts)
 
 
-def _listed(values: list[str]) -> str:
-    more = len(values) - OTHERS_SHOWN
-    return "; ".join(values[:OTHERS_SHOWN]) + (f" and {more} more" if more > 0 else "")
-
-
 def column_guide(database: Database, *, wordings: int = 2) -> Markup:
-    """What each column holds, told by example: its commonest values, and sure cells in different wordings."""
+    """What each column holds: its values at a glance, and sure cells in different wordings."""
     if database.attributes.empty:
         return Markup("<p>This run has no columns.</p>")
     sure = database.cells[database.cells["rank"] == 1].dropna(subset="sentence")
@@ -209,19 +194,16 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
         examples[row.attribute].append(marked(row, around=34))
     rows = [
         {
-            "column": Markup("<b>{}</b><br><small>{}</small>").format(
+            "column": Markup("<b>{}</b><br> <small>{}</small>").format(
                 row.attribute, questions.get(row.attribute) or row.type
             ),
-            "filled": Markup('<span class="share"><i style="width:{0:.0%}"></i></span>{0:.0%}').format(
-                row.share
-            ),
-            "some values": str(row.examples).replace(" | ", "; "),
+            "filled": Cell(SHARE.format(row.share), number=row.share),
+            "its values, by incidents": glance(database.records[row.attribute].dropna(), row.type),
             "as the reports put it": _lines(examples[row.attribute]),
         }
         for row in database.attributes.itertuples()
     ]
-    guide = markup.table(pd.DataFrame(rows, dtype=object), limit=len(rows))
-    return Markup('<div class="guide">{}</div>').format(guide)
+    return table(pd.DataFrame(rows, dtype=object), limit=None, look="guide")
 
 
 def accuracy_table(accuracy: pd.DataFrame) -> pd.DataFrame:
@@ -253,4 +235,4 @@ def items_table(database: Database) -> pd.DataFrame:
 
 
 def _lines(lines: Iterable[Markup]) -> Markup:
-    return Markup().join(Markup("<div>{}</div>").format(line) for line in lines)
+    return Markup(" ").join(Markup("<p>{}</p>").format(line) for line in lines)

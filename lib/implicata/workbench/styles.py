@@ -1,4 +1,4 @@
-"""The style sheets that notebooks and the report share."""
+"""The style sheets and the script that notebooks, explorers and reports share."""
 
 from functools import cache
 from pathlib import Path
@@ -6,10 +6,17 @@ from pathlib import Path
 from markupsafe import Markup
 
 TEMPLATES = Path(__file__).parent / "templates"
+SHEETS = ("table", "graph", "schema")
+
+
+def template(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
+
+
+def stylesheet(*sheets: str) -> str:
+    return "".join(template(f"{name}.css") for name in ("page", *(sheets or SHEETS)))
 
 
 @cache
-def stylesheet() -> Markup:
-    """Every sheet in `templates/` but the one for the report's own frame."""
-    sheets = sorted(path for path in TEMPLATES.glob("*.css") if path.name != "report.css")
-    return Markup("\n".join(path.read_text(encoding="utf-8") for path in sheets))
+def assets(*sheets: str) -> Markup:
+    return Markup(f"<style>{stylesheet(*sheets)}</style><script>{template('page.js')}</script>")

@@ -25,7 +25,7 @@ def test_no_label_overlaps_another_or_leaves_the_figure(linked, size):
 def test_a_long_text_is_drawn_in_stretches(linked):
     graph = linked(30, [(1, 30), (12, 13)])
     labels = written(draw_graph(graph, first=11, count=5))
-    assert "What each action needs: doc, actions 11–15 of 30" in labels
+    assert "What each step needs: doc, actions 11–15 of 30" in labels
     assert [label for label in labels if label.isdigit()] == ["11", "12", "13", "14", "15"]
     with pytest.raises(InputError, match="has 30"):
         draw_graph(graph, first=31)

@@ -1,5 +1,3 @@
-from datetime import UTC, datetime
-
 import pandas as pd
 import pytest
 from fpdf import FPDF
@@ -49,11 +47,13 @@ def paste(explorer, text):
 
 
 def upload(explorer, **files):
-    when = datetime(2020, 1, 1, tzinfo=UTC)
-    explorer.picker.upload.value = [
-        {"name": name, "type": "", "size": len(data), "content": memoryview(data), "last_modified": when}
-        for name, data in files.items()
-    ]
+    """Send the messages that the browser does."""
+    take = explorer.picker.upload._take
+    take(None, {"sizes": [[name, len(data)] for name, data in files.items()]}, [])
+    for name, data in files.items():
+        for piece in (data[:9], data[9:]):
+            take(None, {"name": name}, [memoryview(piece)])
+    take(None, {}, [])
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_the_graph_follows_the_text_and_the_method(explorer):
 
 
 def test_a_chosen_link_shows_its_words_and_reason(explorer):
-    choose(explorer.review.links, "3 boil pasta → 4 drain")
+    choose(explorer.review.links, "3 boil pasta → 3 drain")
     evidence = explorer.review.evidence.value
     assert '<mark class="cause">Boil</mark> the pasta and <mark class="effect">drain</mark> it.' in evidence
     assert explorer.review.view.links[explorer.review.links.value].reason in evidence
@@ -103,7 +103,7 @@ def test_saved_labels_are_read_by_evaluation_and_refitting(explorer, tmp_path):
     review.reject.click()
     review.accept_rest.click()
     choose(review.cause, "2 fry")
-    choose(review.effect, "5 add")
+    choose(review.effect, "4 add")
     review.add.click()
     assert "5 accepted, 1 rejected, 0 open" in review.tally.value
     assert review.view.kept.needs(3) == []
@@ -122,7 +122,7 @@ def test_actions_can_be_corrected_and_only_a_finished_text_has_them_all(explorer
         return {PASTA[start:end] for start, end in zip(events["start"], events["end"], strict=True)}
 
     review = explorer.review
-    choose(review.word, "6 serve")
+    choose(review.word, "5 serve")
     review.no_action.click()
     choose(review.word, "golden   (")
     review.is_action.click()
@@ -138,11 +138,11 @@ def test_actions_can_be_corrected_and_only_a_finished_text_has_them_all(explorer
 def test_nothing_but_its_own_button_undoes_not_an_action(explorer, tmp_path):
     review = explorer.review
     explorer.controls["confidence"].value = 1
-    choose(review.word, "6 serve")
+    choose(review.word, "5 serve")
     review.no_action.click()
     explorer.controls["method"].value = "next"
     review.accept_rest.click()
-    choose(review.links, "✗ 5 add onion → 6 serve")
+    choose(review.links, "✗ 4 add onion → 5 serve")
     review.accept.click()
     assert "“Serve” is labelled as no action" in errors(explorer)
     review.save.click()
@@ -176,16 +176,16 @@ def test_a_refitted_model_follows_every_kind_of_decision(explorer, tmp_path):
         choose(review.links, name)
         review.reject.click()
     for cause, effect, kind in (
-        ("4 drain", "3 boil", "event-event"),
-        ("3 boil", "4 drain", "event-event"),
+        ("3 drain", "3 boil", "event-event"),
+        ("3 boil", "3 drain", "event-event"),
         ("3 boil", "pasta   (", "event-state"),
-        ("pasta   (", "5 add", "state-event"),
+        ("pasta   (", "4 add", "state-event"),
     ):
         choose(review.cause, cause)
         choose(review.effect, effect)
         review.kind.value = kind
         review.add.click()
-    choose(review.word, "6 serve")
+    choose(review.word, "5 serve")
     review.no_action.click()
     choose(review.word, "onions   (")
     review.is_action.click()
@@ -230,9 +230,9 @@ def test_an_uploaded_pdf_gives_pages_and_a_bad_file_is_named(explorer):
 
 def test_errors_are_shown_and_hide_the_stale_results(explorer):
     explorer.controls["alpha"].value = 7
-    assert "alpha cannot be 7" in errors(explorer) and explorer.links.layout.display == "none"
+    assert "alpha cannot be 7" in errors(explorer) and explorer.review.layout.display == "none"
     explorer.controls["alpha"].value = 0.1
-    assert errors(explorer) == "" and explorer.links.layout.display == ""
+    assert errors(explorer) == "" and explorer.review.layout.display == ""
     paste(explorer, "  ")
     assert "The box is empty" in errors(explorer)
     explorer.review.effect.index = 0
@@ -250,7 +250,7 @@ def test_a_long_text_is_shown_in_stretches(explorer):
     paste(explorer, "Stir the soup. " * (view.WINDOW + 2))
     explorer.review.first.value = view.WINDOW + 1
     assert errors(explorer) == ""
-    assert explorer.review.graph.value.count("<b>Stir</b>") == 2
+    assert explorer.review.graph.value.count(">Stir</mark>") == 2
 
 
 def test_each_parser_gets_its_own_model(tmp_path, pictures, monkeypatch):
@@ -274,10 +274,25 @@ def test_a_parsed_corpus_keeps_its_own_parse(tmp_path, pictures):
     )
     explorer = InstructionsExplorer(analysis, "pipe", labels=tmp_path)
     assert errors(explorer) == ""
-    assert "<b>Cut</b>" in explorer.review.graph.value and "onion" not in explorer.review.graph.value
+    assert ">Cut</mark>" in explorer.review.graph.value and "onion" not in explorer.review.graph.value
 
 
 def test_labels_that_cannot_be_read_are_reported_at_once(tmp_path, pictures):
     (tmp_path / "gold_relations.csv").write_text("my,notes\n1,2\n")
     explorer = InstructionsExplorer(implicata.discover_relations(TEXTS), labels=tmp_path)
     assert "gold_relations.csv has no column" in errors(explorer)
+
+
+def test_an_uploaded_table_can_be_given_its_text_column(explorer):
+    upload(
+        explorer,
+        **{"jobs.csv": b"en,us\nWarm the big pot and then fill it.,Heat the big pan and then oil it.\n"},
+    )
+    assert "text column" in errors(explorer) and "-p" not in errors(explorer)
+    explorer.picker.text_column.value = "us"
+    assert errors(explorer) == "" and "the big pan" in explorer.review.graph.value
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_sent(explorer):
+    explorer.picker.upload._take(None, {"sizes": [["huge.pdf", 10**10]]}, [])
+    assert "huge.pdf has over" in errors(explorer)

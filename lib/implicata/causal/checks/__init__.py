@@ -17,6 +17,8 @@ CHECKS = {
     "late_prerequisite": "Stated too late",
     "never_used": "Never used",
 }
+# The checks whose doubted step should change places with its other step, by which of the two it is.
+TOO_EARLY, TOO_LATE = {"still_fastened", "new_before_old"}, {"isolated_late", "late_prerequisite"}
 COLUMNS = {"doc_id": str, "check": str, "start": int, "end": int, "message": str}
 COLUMNS |= {"other_start": int, "other_end": int}
 

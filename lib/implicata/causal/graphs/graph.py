@@ -1,24 +1,25 @@
 """One text as a graph: its actions in order, its states, and the links between them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from implicata.base.errors import InputError
 from implicata.causal.actions.document import rows_by_document
+from implicata.causal.checks import TOO_EARLY, TOO_LATE
 from implicata.causal.states import World
 
 ACTION_DETAILS = ["particle", "object", "condition", "author_step", "heading"]
 LINK_COLUMNS = ["kind", "cause", "cause_start", "cause_end", "effect", "effect_start", "effect_end"]
 NEEDS_COLUMNS = ["doc_id", "action", "start", "end", "label", "needs", "needs_in_all", "no_dependency_found"]
-NEEDS_COLUMNS += ["only_follows"]
+NEEDS_COLUMNS += ["only_follows", "author_step"]
 MOST_RANGES = 40  # in one cell of the table, so that it grows linearly with a long manual
 
 
@@ -60,6 +61,23 @@ class Link(NamedTuple):
         return self.effect if self.effect.kind == "event" else self.cause
 
 
+class Doubt(NamedTuple):
+    """A row of the order checks."""
+
+    check: str
+    start: int
+    end: int
+    message: str
+    other_start: int
+    other_end: int
+
+
+class Block(NamedTuple):
+    start: int
+    role: str
+    author_step: str
+
+
 @dataclass(frozen=True)
 class StepGraph:
     """The actions of one text and what each depends on, directly or through a state."""
@@ -72,6 +90,8 @@ class StepGraph:
     states: Sequence[Node] = field(repr=False)
     links: Sequence[Link] = field(repr=False)
     world: World | None = field(default=None, repr=False, compare=False)
+    blocks: Sequence[Block] = field(default=(), repr=False)
+    doubts: Sequence[Doubt] = field(default=(), repr=False)
 
     def needs(self, number: int) -> list[int]:
         """The numbers of all actions that this one depends on, directly or not, by more than their order."""
@@ -81,9 +101,19 @@ class StepGraph:
         """The actions with no path to or from this one. That does not make them safe to reorder."""
         return _numbers(self.unrelated_bits(number))
 
-    def page_of(self, node: Node) -> int | None:
-        at = bisect_right(self.pages, node.start, key=itemgetter(0))
+    def page_at(self, offset: int) -> int | None:
+        at = bisect_right(self.pages, offset, key=itemgetter(0))
         return self.pages[at - 1][1] if at else None
+
+    def page_of(self, node: Node) -> int | None:
+        return self.page_at(node.start)
+
+    def sentence_at(self, offset: int) -> tuple[int, int]:
+        return self.sentences[max(bisect_right(self.sentences, offset, key=itemgetter(0)) - 1, 0)]
+
+    def actions_in(self, start: int, end: int) -> Sequence[Node]:
+        first, last = (bisect_left(self.actions, at, key=attrgetter("start")) for at in (start, end))
+        return self.actions[first:last]
 
     def needed_bits(self, number: int) -> int:
         """`needs` as the bits of an integer, which keeps a manual of thousands of actions small and quick."""
@@ -93,6 +123,8 @@ class StepGraph:
 
     def unrelated_bits(self, number: int) -> int:
         related = self.needed_bits(number) | self._ancestors[number] | self._descendants[number] | 1 << number
+        for _, own, others in self._doubted:
+            related |= others if own >> number & 1 else own if others >> number & 1 else 0
         return ((2 << len(self.actions)) - 2) & ~related
 
     @cached_property
@@ -110,9 +142,39 @@ class StepGraph:
         return {(cause, effect): link for (cause, effect), link in pairs.items() if cause != effect}
 
     @cached_property
+    def in_doubt(self) -> set[tuple[int, int]]:
+        """The dependencies by which a step would wait for one that, by a doubt, it should come before."""
+        reach, found = _reach(len(self.actions), sorted(self._firm)) if self.doubts else [], set()
+        for check, own, others in self._doubted:
+            early, late = (own, others) if check in TOO_EARLY else (others, own)
+            for cause, effect in self._firm if check in TOO_EARLY | TOO_LATE else ():
+                if late >> effect & 1 and not late >> cause & 1 and (reach[cause] | 1 << cause) & early:
+                    found.add((cause, effect))
+        return found
+
+    @cached_property
+    def direct_needs(self) -> set[tuple[int, int]]:
+        """The dependencies that rest on more than order, and that no doubt speaks against."""
+        return self._firm - self.in_doubt
+
+    @cached_property
+    def _firm(self) -> set[tuple[int, int]]:
+        return {pair for pair, link in self.dependencies.items() if link.basis != "order"}
+
+    @cached_property
+    def _doubted(self) -> list[tuple[str, int, int]]:
+        """Each doubt about two steps: its check, and the actions of either as bits."""
+        found = []
+        for doubt in (doubt for doubt in self.doubts if doubt.other_start >= 0):
+            here, there = map(self.sentence_at, (doubt.start, doubt.other_start))
+            spans = here, there if here != there else (doubt.other_start, doubt.other_start + 1)
+            own, others = (sum(1 << action.number for action in self.actions_in(*span)) for span in spans)
+            found.append((doubt.check, own & ~others, others))
+        return found
+
+    @cached_property
     def _needed(self) -> list[int]:
-        firm = (pair for pair, link in self.dependencies.items() if link.basis != "order")
-        return _reach(len(self.actions), sorted(firm))
+        return _reach(len(self.actions), sorted(self.direct_needs))
 
     @cached_property
     def _ancestors(self) -> list[int]:
@@ -130,6 +192,7 @@ def step_graphs(
     relations: pd.DataFrame,
     pages: pd.DataFrame | None = None,
     worlds: Sequence[World] = (),
+    checks: pd.DataFrame | None = None,
 ) -> dict[str, StepGraph]:
     """A graph for each document. A link's end that is not in `events` becomes an action of its own."""
     bounds = tokens.groupby(["doc_id", "sentence"]).agg(start=("start", "min"), end=("end", "max"))
@@ -142,6 +205,7 @@ def step_graphs(
     actions = rows_by_document(labelled, "start", "end", "lemma", "label", *ACTION_DETAILS)
     page_starts = {} if pages is None else rows_by_document(pages, "start", "page")
     links = rows_by_document(relations, *LINK_COLUMNS, "thing", "confidence", "reason", "basis")
+    doubts = {} if checks is None else rows_by_document(checks, *Doubt._fields)
     graphs, world_of = {}, {world.reading.doc.doc_id: world for world in worlds}
     for doc_id, text in zip(documents["doc_id"].tolist(), documents["text"].tolist(), strict=True):
         nodes_and_links = _nodes_and_links(text, actions.get(doc_id, []), links.get(doc_id, []))
@@ -151,7 +215,9 @@ def step_graphs(
             sentences.get(doc_id, []),
             page_starts.get(doc_id, []),
             *nodes_and_links,
-            world_of.get(doc_id),
+            world := world_of.get(doc_id),
+            _blocks(world) if world else (),
+            list(map(Doubt._make, doubts.get(doc_id, ()))),
         )
     return graphs
 
@@ -162,19 +228,25 @@ def needs_table(graphs: dict[str, StepGraph]) -> pd.DataFrame:
     for graph in graphs.values():
         direct: dict[int, int] = defaultdict(int)
         habits: dict[int, int] = defaultdict(int)
-        for (cause, effect), link in graph.dependencies.items():
-            (habits if link.basis == "order" else direct)[effect] |= 1 << cause
+        for cause, effect in graph.dependencies:
+            (direct if (cause, effect) in graph.direct_needs else habits)[effect] |= 1 << cause
         for action in graph.actions:
             at = action.number
             sets = direct[at], graph.needed_bits(at), graph.unrelated_bits(at), habits[at]
-            rows.append((graph.doc_id, at, action.start, action.end, action.label, *map(ranges, sets)))
+            place = graph.doc_id, at, action.start, action.end
+            rows.append((*place, action.label, *map(ranges, sets), action.author_step))
     return pd.DataFrame(rows, columns=NEEDS_COLUMNS)
 
 
-def ranges(bits: int, most: int = MOST_RANGES) -> str:
+def ranges(bits: int, most: int = MOST_RANGES, name: Callable[[int], str] = str) -> str:
     """A set of numbers for reading, such as "1-4, 7". Past `most` ranges, "…" stands for the lowest."""
-    runs = [f"{low}–{high}" if low < high else str(low) for low, high in islice(_runs(bits), most + 1)]
-    return ", ".join(reversed([*runs[:most], "…"] if len(runs) > most else runs))
+    said = [name(low) + f"–{name(high)}" * (low < high) for low, high in islice(runs(bits), most + 1)]
+    return ", ".join(reversed([*said[:most], "…"] if len(said) > most else said))
+
+
+def _blocks(world: World) -> list[Block]:
+    starts, blocks = world.reading.doc.start, world.reading.blocks.values()
+    return [Block(starts[block.tokens[0]], block.role.value, block.author_step) for block in blocks]
 
 
 def _nodes_and_links(
@@ -217,7 +289,7 @@ def _reach(size: int, edges: list[tuple[int, int]]) -> list[int]:
     return reach
 
 
-def _runs(bits: int) -> Iterator[tuple[int, int]]:
+def runs(bits: int) -> Iterator[tuple[int, int]]:
     """The first and last number of each run of set bits, highest run first."""
     while bits:
         top = bits.bit_length()
@@ -227,4 +299,4 @@ def _runs(bits: int) -> Iterator[tuple[int, int]]:
 
 
 def _numbers(bits: int) -> list[int]:
-    return sorted(number for low, high in _runs(bits) for number in range(low, high + 1))
+    return sorted(number for low, high in runs(bits) for number in range(low, high + 1))

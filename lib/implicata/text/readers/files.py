@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from implicata.base.errors import InputError
+from implicata.base.files import counted_from
 from implicata.text.readers import limits
 from implicata.text.readers.reading import Unreadable
 
@@ -59,7 +60,8 @@ class Listing:
 
 def list_files(source: Path) -> Listing:
     if not os.path.exists(source):  # noqa: PTH110  (Path.exists raises on a name that is too long)
-        raise InputError(f"{str(source)[:200]!r} does not exist. Give the path of a file or a folder.")
+        fault = f"{str(source)[:200]!r} does not exist{counted_from(source)}"
+        raise InputError(f"{fault}. Give the path of a file or a folder.")
     if source.is_dir():
         if os.path.exists(source / OUTPUT_MARKER):  # noqa: PTH110
             raise InputError(f"{source} is the output of a run. Give its documents.jsonl, or the input.")

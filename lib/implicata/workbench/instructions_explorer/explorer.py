@@ -11,10 +11,9 @@ from markupsafe import Markup
 from implicata.causal.analysis import CausalAnalysis
 from implicata.causal.paper.series import series_counts
 from implicata.causal.plots import plot_p_values, plot_series
-from implicata.workbench.causal_findings import doubt_notes
-from implicata.workbench.controls import Status, control, html, show
+from implicata.workbench.controls import WRAPPING, Explorer, Status, control, html
 from implicata.workbench.instructions_explorer.picker import OWN_COLUMNS, TextPicker
-from implicata.workbench.instructions_explorer.review import WRAPPING, Review
+from implicata.workbench.instructions_explorer.review import Review
 from implicata.workbench.instructions_explorer.store import store_of
 from implicata.workbench.instructions_explorer.view import View
 from implicata.workbench.page import render
@@ -27,30 +26,37 @@ TESTS_NOTE = Markup(
 )
 
 
-class InstructionsExplorer(widgets.VBox):
+class InstructionsExplorer(Explorer):
     """Explore one text at a time, beginning with `doc_id`. Labels are saved in the folder `labels`."""
 
     def __init__(self, analysis: CausalAnalysis, doc_id: str = "", *, labels: str | Path = "labels") -> None:
         self._given, self._origin, self.analysis, self.doc_id = analysis.parameters, analysis, analysis, ""
         self._pictured: dict[widgets.Image, list[Any]] = {}
         self.store = store_of(Path(labels).expanduser().resolve())
-        self.status, self.review, self.doubts = Status(), Review(), html()
+        self.status, self.review = Status(), Review()
         self.picker = TextPicker(analysis, self.status, self._open)
         self.controls = {name: control(self._given, name) for name in (*LINK_CONTROLS, *TEST_CONTROLS)}
         self.controls["separators"].placeholder = "; and then"
         for widget in self.controls.values():
             widget.observe(self.status.guard(self._follow), "value")
-        half = {"width": "50%", "height": "auto", "object_fit": "contain", "margin": "0"}
+        half = {
+            "flex": "1 1 20em",
+            "min_width": "0",
+            "height": "auto",
+            "object_fit": "contain",
+            "margin": "0",
+        }
         self.series, self.p_values = widgets.Image(layout=half), widgets.Image(layout=half)
-        self.links = widgets.VBox([self.doubts, self.review])
-        self.figures = widgets.HBox([self.series, self.p_values], layout={"align_items": "flex-start"})
+        self.figures = widgets.HBox(
+            [self.series, self.p_values], layout=WRAPPING | {"align_items": "flex-start"}
+        )
         # Each row of controls stands above what it changes.
         link_row, test_row = (
             widgets.HBox([self.controls[name] for name in row], layout=WRAPPING)
             for row in (LINK_CONTROLS, TEST_CONTROLS)
         )
         super().__init__(
-            [self.picker, link_row, self.status, self.links, html(TESTS_NOTE), test_row, self.figures]
+            [self.picker, link_row, self.status, self.review, html(TESTS_NOTE), test_row, self.figures]
         )
         self.add_class("instructions-explorer")
         with self.review.status.working():
@@ -72,9 +78,9 @@ class InstructionsExplorer(widgets.VBox):
         try:
             self._redraw()
         except Exception:
-            self.links.layout.display = self.figures.layout.display = "none"
+            self.review.layout.display = self.figures.layout.display = "none"
             raise
-        self.links.layout.display = self.figures.layout.display = ""
+        self.review.layout.display = self.figures.layout.display = ""
 
     def _redraw(self) -> None:
         values = {name: widget.value for name, widget in self.controls.items()}
@@ -85,7 +91,6 @@ class InstructionsExplorer(widgets.VBox):
         first = before.first if before and before.doc_id == self.doc_id else 1
         view = View(analysis, self.doc_id, self._origin.corpus.pages, self.store, first)
         self.review.show(view)
-        show(self.doubts, doubt_notes(view.own(analysis.checks)[["check", "message"]].to_numpy().tolist()))
         series, steps, tests, alpha = analysis.series, analysis.steps, analysis.tests, values["alpha"]
         self._picture(self.series, [series], lambda: plot_series(series_counts(series, steps, self.doc_id)))
         self._picture(self.p_values, [tests, alpha], lambda: plot_p_values(view.own(tests), alpha=alpha))

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import ipywidgets as widgets
 import pandas as pd
@@ -10,8 +10,8 @@ import pandas as pd
 from implicata.base.cache import digest
 from implicata.base.errors import InputError
 from implicata.causal.analysis import CausalAnalysis
-from implicata.text.readers import SUFFIXES
-from implicata.workbench.controls import Status
+from implicata.workbench.controls import LABELLED, Status, row
+from implicata.workbench.upload import Upload
 
 OWN_COLUMNS = {"text_column": "", "id_column": "", "incident_column": ""}
 
@@ -28,17 +28,21 @@ class TextPicker(widgets.VBox):
         self.document = widgets.Dropdown(
             description="text", style={"description_width": "initial"}, layout={"width": "30.3em"}
         )
-        self.upload = widgets.FileUpload(
-            accept=",".join(sorted(SUFFIXES)), multiple=True, description="Upload"
+        self._uploaded: Path | None = None
+        self.upload = Upload(self._uploads.name, status, self.read_folder)
+        self.text_column = widgets.Text(
+            description="text column", placeholder="of an uploaded table", continuous_update=False, **LABELLED
         )
         self.pasted = widgets.Textarea(
             placeholder="Or paste your own instructions here", rows=2, layout={"width": "30.3em"}
         )
         self.use = widgets.Button(description="Use this text", icon="check")
         self.document.observe(self._picked, "value")
-        self.upload.observe(status.guard(self._read_upload), "value")
+        self.text_column.observe(status.guard(self._read_again), "value")
         self.use.on_click(status.guard(self._read_pasted))
-        super().__init__([widgets.HBox([self.document, self.upload]), widgets.HBox([self.pasted, self.use])])
+        super().__init__(
+            [row([self.document], [self.upload], [self.text_column]), row([self.pasted], [self.use])]
+        )
 
     def offer(self, analysis: CausalAnalysis, first: str = "", labelled: Mapping[str, str] = {}) -> None:
         """Put a corpus's texts at the top of the list, and choose one of them.
@@ -87,14 +91,18 @@ class TextPicker(widgets.VBox):
         table.to_json(file, orient="records", lines=True)
         return self._analysis.replace(source=file, **OWN_COLUMNS)
 
-    def _read_upload(self) -> None:
-        if not (files := self.upload.value):
-            return
-        self.upload.value = ()  # or the same file could not be chosen twice
-        folder = Path(tempfile.mkdtemp(dir=self._uploads.name))
-        for file in files:
-            (folder / PureWindowsPath(file["name"]).name).write_bytes(file["content"])
-        uploaded = self._analysis.replace(source=folder)
+    def _read_again(self) -> None:
+        if self._uploaded:
+            self.read_folder(self._uploaded)
+
+    def read_folder(self, folder: Path) -> None:
+        self._uploaded, columns = folder, OWN_COLUMNS | {"text_column": self.text_column.value}
+        uploaded = self._analysis.replace(source=folder, **columns)
+        try:
+            _ = uploaded.corpus
+        except InputError as error:
+            advice = str(error).replace("-p text_column NAME", "the box “text column”")
+            raise InputError(advice.replace(str(folder), "the upload")) from error
         self.offer(uploaded)
         skipped = uploaded.corpus.skipped
         self._status.say(

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from implicata.base.errors import InputError
 from implicata.base.words import counted
-from implicata.workbench.controls import Status, button, html, show
+from implicata.workbench.controls import DETAIL, LIST, WRAPPING, Status, button, html, show
 from implicata.workbench.instructions_explorer.labels import Labels, LinkKey, Verdict
 from implicata.workbench.instructions_explorer.view import WINDOW, View
 
@@ -21,7 +21,10 @@ KINDS = {
     "an action brings about a state": "event-state",
     "an action needs a state": "state-event",
 }
-WRAPPING = {"flex_flow": "row wrap"}
+KEYS = Markup(
+    '<p class="note">In the list, the arrow keys choose a link, A accepts, R rejects and U unmarks.</p>'
+)
+MORE = Markup("<b>Add a link, or correct the actions</b>")
 FINISH, REOPEN = "Nothing is missing", "Reopen the text"
 
 
@@ -31,10 +34,10 @@ class Review(widgets.VBox):
     def __init__(self) -> None:
         self.view: View | None = None
         self.status, self._updating = Status(), False
-        self.links = widgets.Select(rows=10, layout={"width": "27em", "flex": "0 0 auto"})
+        self.links = widgets.Select(rows=10, layout=LIST | {"width": "27em"}, tooltip="links")
         self.evidence, self.graph, self.tally = html(), html(), html()
         self.evidence.layout.min_height = "9em"
-        self.first = widgets.Dropdown(description="actions", layout={"display": "none"})
+        self.first = widgets.Dropdown(description="steps", layout={"display": "none"})
         self.accept = self._button("Accept", "check", partial(self._judge, "accepted"))
         self.reject = self._button("Reject", "times", partial(self._judge, "rejected"))
         self.undo = self._button("Unmark", "undo", partial(self._judge, ""))
@@ -55,16 +58,14 @@ class Review(widgets.VBox):
         buttons = widgets.HBox(
             [self.accept, self.reject, self.undo, self.accept_rest, self.finish, self.save], layout=WRAPPING
         )
-        beside = widgets.VBox(
-            [self.evidence, buttons], layout={"flex": "1", "min_width": "0", "padding": "0 0 0 1em"}
-        )
+        for key, pressed in zip("aru", (self.accept, self.reject, self.undo), strict=True):
+            pressed.add_class(f"key-{key}")
+        beside = widgets.VBox([self.evidence, buttons, html(KEYS)], layout=DETAIL)
+        judging = widgets.HBox([self.links, beside], layout=WRAPPING).add_class("implicata-keys")
         adding = widgets.HBox([self.cause, self.effect, self.kind, self.add], layout=WRAPPING)
         marking = widgets.HBox([self.word, self.is_action, self.no_action, self.not_sure], layout=WRAPPING)
-        more = widgets.Accordion(
-            [widgets.VBox([adding, marking])], titles=["Add a link, or correct the actions"]
-        )
         super().__init__(
-            [widgets.HBox([self.links, beside]), self.tally, self.status, more, self.first, self.graph]
+            [judging, self.tally, self.status, html(MORE), adding, marking, self.first, self.graph]
         )
 
     def show(self, view: View, chosen: LinkKey | None = None) -> None:
@@ -72,7 +73,7 @@ class Review(widgets.VBox):
         same = self.view is not None and self.view.text[:2] == view.text[:2]
         actions = len(view.graph.actions)
         self.view = view = view if view.first <= max(actions, 1) else replace(view, first=1)
-        windows = [(f"{at}–{min(at + WINDOW - 1, actions)}", at) for at in range(1, actions + 1, WINDOW)]
+        windows = [(view.window_name(at), at) for at in range(1, actions + 1, WINDOW)]
         words = view.word_options()
         with self._quietly():
             _offer(self.links, view.link_options(), chosen or (self.links.value if same else None))
@@ -185,6 +186,7 @@ def _menu(description: str) -> widgets.Dropdown:
 
 def _offer(menu: widgets.Select | widgets.Dropdown, options: list[tuple[str, Any]], wanted: Any) -> None:
     values = [value for _, value in options]
-    if list(menu.options) != options:
-        menu.options = options
-    menu.index = values.index(wanted) if wanted in values else 0 if values else None
+    with menu.hold_sync():
+        if list(menu.options) != options:
+            menu.options = options
+        menu.index = values.index(wanted) if wanted in values else 0 if values else None

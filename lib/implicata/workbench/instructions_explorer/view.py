@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from implicata.causal.analysis import CausalAnalysis
 from implicata.causal.graphs.graph import LINK_COLUMNS, Link, Node, StepGraph, step_graphs
-from implicata.causal.graphs.layout import sentence_of
+from implicata.causal.graphs.layout import Layout
 from implicata.workbench import markup
 from implicata.workbench.causal_findings import what_it_needs
-from implicata.workbench.graph_html import graph_html, place
+from implicata.workbench.graph_html import graph_html
 from implicata.workbench.instructions_explorer.labels import Labels, LinkKey, Span, Text, Verdict
 from implicata.workbench.instructions_explorer.store import LabelStore
 
@@ -59,7 +59,11 @@ class View:
             )
             relations = pd.concat([relations, added])
         tables = self.own(self.analysis.documents), self.own(self.analysis.tokens), events, relations
-        return step_graphs(*tables, self.pages)[doc_id]
+        return step_graphs(*tables, self.pages, self.analysis.worlds, self.own(self.analysis.checks))[doc_id]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.graph)
 
     @cached_property
     def kept(self) -> StepGraph:
@@ -78,14 +82,18 @@ class View:
 
     def link_options(self) -> list[tuple[str, LinkKey]]:
         return [
-            (f"{MARKS[self.verdict(link)]} {_name(link.cause)} → {_name(link.effect)}", key)
+            (f"{MARKS[self.verdict(link)]} {self._name(link.cause)} → {self._name(link.effect)}", key)
             for key, link in self.links.items()
         ]
+
+    def window_name(self, first: int) -> str:
+        shown = self.graph.actions[first - 1 :][:WINDOW]
+        return f"{self.layout.step_of(shown[0])}–{self.layout.step_of(shown[-1])}"
 
     def word_options(self) -> list[tuple[str, Span]]:
         """The actions, and then the other words on screen that could be an action or a state."""
         actions, text, tokens = self.graph.actions, self.text.text, self.own(self.analysis.tokens)
-        options = {(action.start, action.end): _name(action) for action in actions}
+        options = {(action.start, action.end): self._name(action) for action in actions}
         opens = actions[self.first - 2].end if self.first > 1 else 0
         closes = actions[self.first - 1 + WINDOW].start if len(actions) >= self.first + WINDOW else len(text)
         words = tokens[tokens["upos"].isin(CHOOSABLE) & tokens["start"].between(opens, closes)]
@@ -96,7 +104,9 @@ class View:
 
     def drawing(self, chosen: Link | None) -> Markup:
         dropped = {node.number for node in self.graph.actions if node.start in self.labels.no_actions}
-        return graph_html(self.kept, first=self.first, count=WINDOW, chosen=chosen, dropped=dropped)
+        return graph_html(
+            self.kept, first=self.first, count=WINDOW, chosen=chosen, dropped=dropped, place="explorer"
+        )
 
     def evidence(self, link: Link | None) -> Markup:
         """The sentences of a link with its two words marked, and the reason for it."""
@@ -104,22 +114,28 @@ class View:
             return Markup("<p>No links. Try another method or a lower confidence, or add one below.</p>")
         graph, passages = self.graph, []
         marks = {link.cause: "cause", link.effect: "effect"}
-        for start, end in sorted({sentence_of(graph, node) for node in marks}):
+        for start, end in sorted({graph.sentence_at(node.start) for node in marks}):
             inside = [node for node in marks if start <= node.start < end]
             spans = [(node.start - start, node.end - start, marks[node]) for node in inside]
             words = markup.highlight(graph.text[start:end], spans, around=LONGEST_CONTEXT)
             passages.append(
-                Markup('<p>{} <span class="note">{}</span></p>').format(words, place(graph, inside[0]))
+                Markup('<p>{} <span class="note">{}</span></p>').format(words, self._place(start))
             )
         return Markup(
-            '<div class="evidence">{}<p><b>Why:</b> {} (confidence {:.2f})</p><p class="note">{}</p></div>'
+            '<div class="evidence">{}<p><b>Why:</b> {} (basis: {}; confidence {:.2f})</p>'
+            '<p class="note">{}</p></div>'
         ).format(
             Markup().join(passages),
             link.reason,
+            link.basis,
             link.confidence,
             what_it_needs(self.kept, link.action.number),
         )
 
+    def _place(self, offset: int) -> str:
+        step = self.layout.rows[self.layout.row_at(offset)].step
+        parts = {"step": self.layout.steps[step] if step >= 0 else "", "page": self.graph.page_at(offset)}
+        return ", ".join(f"{name} {number}" for name, number in parts.items() if number)
 
-def _name(node: Node) -> str:
-    return f"{node.number} {node.label}" if node.kind == "event" else f"[{node.label}]"
+    def _name(self, node: Node) -> str:
+        return self.layout.name(node) if node.kind == "event" else f"[{node.label}]"

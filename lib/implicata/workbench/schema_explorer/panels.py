@@ -10,30 +10,25 @@ from implicata.base.style import shorten
 from implicata.base.words import counted
 from implicata.schema.editing.corrections import Correction
 from implicata.schema.values.lexicon import FAMILIES
-from implicata.workbench import markup
-from implicata.workbench.controls import Status, button, html, show
+from implicata.workbench.controls import DETAIL, LABELLED, LIST, WRAPPING, Status, button, html, row, show
 from implicata.workbench.schema_explorer.session import Session
 from implicata.workbench.schema_findings import citations, cited, marked
+from implicata.workbench.table import table as table_html
 
-MOST_LISTED, MOST_REPORTS, LONGEST_REPORT = 1000, 20, 20_000
-LIST = {"width": "21em", "flex": "0 0 auto"}
-DETAIL = {"flex": "1 1 0", "min_width": "0", "padding": "0 0 0 1em"}
-LABELLED = {"style": {"description_width": "initial"}}
+MOST_LISTED, MOST_VALUES, MOST_REPORTS, LONGEST_REPORT = 1000, 5000, 20, 20_000
 
 
-def row(*groups: list[widgets.Widget]) -> widgets.HBox:
-    """Controls that belong together stay together when the row wraps."""
-    boxes = [
-        widgets.HBox(group, layout={"margin": "0 0.9em 0 0", "align_items": "center"}) for group in groups
-    ]
-    return widgets.HBox(boxes, layout={"flex_flow": "row wrap"})
+def matches(found: int, total: int) -> Markup:
+    said = f"{found:,} of {counted(total, 'incident')} match" if found < total else counted(total, "incident")
+    more = f"; the first {MOST_LISTED:,} are listed" * (found > MOST_LISTED)
+    return Markup('<p class="note" role="status">{}{}.</p>').format(said, more)
 
 
 class Menu:
     """A list to choose from, which keeps the choice when it is refilled and reports only the user's."""
 
-    def __init__(self, rows: int, chosen: Callable[..., None]) -> None:
-        self.widget, self._chosen = widgets.Select(rows=rows, layout=LIST), chosen
+    def __init__(self, rows: int, chosen: Callable[..., None], name: str) -> None:
+        self.widget, self._chosen = widgets.Select(rows=rows, layout=LIST, tooltip=name), chosen
         self.widget.observe(chosen, "value")
 
     @property
@@ -55,7 +50,7 @@ class AttributePanel(widgets.HBox):
 
     def __init__(self, session: Session, status: Status, suggest: Callable[[], None]) -> None:
         self.session, self.listeners = session, list[Callable[[], None]]()
-        self.menu = Menu(14, status.guard(self._show))
+        self.menu = Menu(14, status.guard(self._show), "attributes")
         self.new_name = widgets.Text(description="name", layout={"width": "17em"}, **LABELLED)
         self.target = widgets.Dropdown(description="merge into", layout={"width": "17em"}, **LABELLED)
         self.rename = button(
@@ -79,7 +74,7 @@ class AttributePanel(widgets.HBox):
         self._next: str | None = None  # what to choose after the edit in hand; after a drop, nothing
         edits = row([self.new_name, self.rename], [self.target, self.merge], [self.drop])
         parts = [edits, row([self.question, self.suggest]), self.detail]
-        super().__init__([self.menu.widget, widgets.VBox(parts, layout=DETAIL)])
+        super().__init__([self.menu.widget, widgets.VBox(parts, layout=DETAIL)], layout=WRAPPING)
         session.listeners.append(self.refresh)
 
     def refresh(self) -> None:
@@ -114,7 +109,9 @@ class AttributePanel(widgets.HBox):
         self.rename.disabled = self.drop.disabled = not name
         self.merge.disabled = True
         values = database.records[name].value_counts() if name else pd.Series(dtype="int64")
-        table = markup.table(values.rename_axis("value").reset_index(name="incidents"), "Values")
+        table = table_html(
+            values.rename_axis("value").reset_index(name="incidents"), "Values", limit=MOST_VALUES
+        )
         show(self.detail, Markup('<div class="values">{}</div>').format(table) if name else "")
         attribute = next((a for a in self.session.analysis.schema.attributes if a.name == name), None)
         asked, self.suggestion = (attribute.question, attribute.suggestion) if attribute else ("", "")
@@ -129,10 +126,10 @@ class CellPanel(widgets.HBox):
     """Pick a cell of the chosen attribute, read every sentence behind it, and correct it."""
 
     def __init__(self, session: Session, status: Status, attributes: AttributePanel) -> None:
-        self.session, self.attributes = session, attributes
-        self.search = widgets.Text(placeholder="Find an incident or a value", layout={"width": LIST["width"]})
+        self.session, self.attributes, self.listeners = session, attributes, list[Callable[[], None]]()
+        self.search = widgets.Text(placeholder="Find an incident by any words", layout=LIST)
         self.search.observe(status.guard(self.refresh), "value")
-        self.menu = Menu(12, status.guard(self._show))
+        self.menu = Menu(12, status.guard(self._show), "cells")
         self.typed = widgets.Text(description="value", layout={"width": "17em"}, **LABELLED)
         self.set = button(
             "Set", "Put this value in the cell", status, lambda: self._edit("set", self.typed.value)
@@ -141,15 +138,15 @@ class CellPanel(widgets.HBox):
             "Confirm", "The cell is right as it is", status, lambda: self._edit("confirm", self._best)
         )
         self.clear = button("Clear", "The cell should be empty", status, lambda: self._edit("clear", ""))
-        self.detail, self._best, self._listed = html(), "", ""
+        self.detail, self.count, self._best, self._listed = html(), html(), "", ""
         self._ordered: object = None
         self._order: list[str] = []
-        chooser = widgets.VBox([self.search, self.menu.widget], layout={"flex": "0 0 auto"})
+        chooser = widgets.VBox([self.search, self.menu.widget, self.count], layout={"max_width": "100%"})
         edits = row([self.typed, self.set], [self.confirm, self.clear])
-        super().__init__([chooser, widgets.VBox([edits, self.detail], layout=DETAIL)])
+        super().__init__([chooser, widgets.VBox([edits, self.detail], layout=DETAIL)], layout=WRAPPING)
         attributes.listeners.append(self.refresh)
 
-    def refresh(self) -> None:
+    def refresh(self, chosen: str = "") -> None:
         name, analysis = self.attributes.menu.value, self.session.analysis
         found, cells = (
             table[(table["attribute"] == name) & (table["rank"] == 1)]
@@ -161,12 +158,14 @@ class CellPanel(widgets.HBox):
                 key,
                 found.sort_values("confidence", kind="stable")["incident_id"].tolist(),
             )
-        labels = {i: f"empty  ({i})" for i in [*self._order, *analysis.records["incident_id"]] if name}
+        labels = {i: f"empty  ({i})" for i in [*self._order, *analysis.records["incident_id"]]}
         for incident, value, confidence in cells[["incident_id", "value", "confidence"]].to_numpy():
             labels[incident] = f"{confidence:.2f}  {value}  ({incident})"
-        wanted = self.search.value.casefold()
-        listed = [incident for incident, label in labels.items() if wanted in label.casefold()][:MOST_LISTED]
-        first = listed[0] if listed and name != self._listed else ""
+        wanted = set(self.session.search(self.search.value))
+        listed = [incident for incident in labels if incident in wanted][:MOST_LISTED]
+        listed += [chosen] * (chosen in wanted.difference(listed))
+        show(self.count, matches(len(wanted), len(analysis.records)))
+        first = chosen or (listed[0] if listed and name != self._listed else "")
         self.menu.fill([(shorten(labels[incident], 90), incident) for incident in listed], prefer=first)
         self._listed = name
         self._show()
@@ -181,11 +180,8 @@ class CellPanel(widgets.HBox):
             for table in (database.cells, database.evidence)
         )
         self._best = self.typed.value = cells["value"].iloc[0] if len(cells) else ""
-        self.set.disabled, self.clear.disabled, self.confirm.disabled = (
-            not incident,
-            not incident,
-            cells.empty,
-        )
+        self.set.disabled = self.clear.disabled = not (incident and name)
+        self.confirm.disabled = cells.empty
         reports = database.reports[database.reports["incident_id"] == incident]
         citation = citations(database._replace(sources=database.sources.loc[reports.index]))
         parts = [Markup("<p><b>{}</b> of {}</p>").format(name, incident)] if incident else []
@@ -215,3 +211,5 @@ class CellPanel(widgets.HBox):
             self.detail,
             Markup('<div class="proof every">{}</div>').format(Markup().join(parts)) if parts else "",
         )
+        for listener in self.listeners:
+            listener()

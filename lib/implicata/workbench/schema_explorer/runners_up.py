@@ -19,7 +19,9 @@ class RunnersUpPanel(widgets.GridBox):
         self.session, self.status = session, status
         # A button keeps its place when the list moves up, so that a double click adds one column.
         self.lines: list[tuple[widgets.Button, widgets.HTML]] = []
-        super().__init__(layout={"grid_template_columns": "repeat(2, auto minmax(0, 1fr))"})
+        super().__init__(
+            layout={"grid_template_columns": "repeat(auto-fill, 4em minmax(min(22em, 70%), 1fr))"}
+        )
         session.listeners.append(self.refresh)
 
     def refresh(self) -> None:

@@ -25,6 +25,7 @@ from implicata.text.corpus import FRAME_STEM
 from implicata.text.readers.cells import unwrapped
 from implicata.text.readers.records import read_frame
 from implicata.workbench.output import check_apart
+from implicata.workbench.schema_explorer.search import Search
 
 TABLE_COLUMNS = ("text_column", "id_column", "incident_column")
 
@@ -37,10 +38,16 @@ class Session:
         self.listeners: list[Callable[[], None]] = []
         self._scratch = TemporaryDirectory(prefix="implicata-")
         self._drafts = 0
+        self._search: Search | None = None
 
     @property
     def corrections(self) -> list[Correction]:
         return [row for row in self.analysis.corrections if row.action != UNREAD]
+
+    def search(self, query: str) -> list[str]:
+        if self._search is None or self._search.database is not self.analysis.database:
+            self._search = Search(self.analysis.database)
+        return self._search(query)
 
     def change(self, **parameters: Any) -> None:
         """Sample again with other parameters. A row whose column is unknown must not find one by its name."""

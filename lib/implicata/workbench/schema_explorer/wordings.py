@@ -6,8 +6,8 @@ from implicata.base.words import counted
 from implicata.schema.editing.corrections import Correction
 from implicata.schema.editing.wordings import written
 from implicata.schema.overview import wording_table
-from implicata.workbench.controls import Status, button
-from implicata.workbench.schema_explorer.panels import LABELLED, AttributePanel, row
+from implicata.workbench.controls import LABELLED, Status, button, row
+from implicata.workbench.schema_explorer.panels import AttributePanel
 from implicata.workbench.schema_explorer.session import Session
 
 
