@@ -55,7 +55,6 @@ dependencies:
   - filelock
   - platformdirs
   - pyyaml
-  - tqdm
   # tests and checks
   - pytest
   - pytest-xdist

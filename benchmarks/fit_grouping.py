@@ -22,7 +22,7 @@ from sklearn.metrics.pairwise import cosine_distances
 import implicata
 from implicata.schema.incidents.grouping import join_groups
 from implicata.schema.incidents.likeness import Floats
-from implicata.schema.incidents.terms import Terms, read_terms
+from implicata.schema.incidents.terms import Terms, read_traces, trace_table
 from implicata.schema.scoring import score_grouping
 
 SMALL_CORPORA = (2, 3, 5, 10) * 6 + (30, 50, 100)  # incidents in each
@@ -122,7 +122,9 @@ def fit(sources: list[str]) -> None:
     corpora, model = [], None
     for corpus in training_corpora(sources):
         analysis = implicata.discover_schema(corpus)
-        terms = read_terms(analysis.documents["doc_id"].tolist(), analysis.tokens, analysis.mentions)
+        terms = read_traces(
+            trace_table(analysis.documents["doc_id"].tolist(), analysis.tokens, analysis.mentions)
+        ).terms
         corpora.append((terms, analysis.documents["incident_id"]))
     for _ in range(2):  # the second pass learns from the groups that the first one's mistakes lead to
         pairs = pd.concat([compared_pairs(terms, truth, model) for terms, truth in corpora])

@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import ExitStack
+from itertools import count
 
 import pandas as pd
 import pytest
@@ -11,7 +12,6 @@ from distributed import Client
 import implicata
 from implicata.base import pool
 from implicata.base.errors import InputError
-from implicata.base.progress import listening
 from implicata.text import parsing
 
 
@@ -75,8 +75,11 @@ def test_the_causal_job_survives_a_killed_worker(cluster, monkeypatch, tmp_path)
     monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path))
     monkeypatch.setattr(parsing, "CHARACTERS_PER_TASK", 1000)
     remote = implicata.discover_relations(scheduler=address)
-    with listening(lambda label, done, total: label == "Parsing" and done == 2 and workers[0].kill()):
-        found = remote.tokens, remote.relations_by_method, remote.tests, remote.checks
+    store, stored = parsing.cache.store, count()
+    monkeypatch.setattr(
+        parsing.cache, "store", lambda new: (next(stored) == 2 and workers[0].kill(), store(new))
+    )
+    found = remote.tokens, remote.relations_by_method, remote.tests, remote.checks
     assert len(client.nthreads()) == 1
     for one, other in zip(found, expected, strict=True):
         pd.testing.assert_frame_equal(one, other, check_exact=True)

@@ -91,7 +91,7 @@ def test_a_table_of_steps(saved):
 
 def test_tokens_carry_their_block_and_code_gives_none(saved):
     corpus = saved("a.txt", RUNBOOK)
-    tokens = parse(corpus.documents, blocks=corpus.blocks)
+    tokens = parse(corpus.documents, parts=corpus.parts)
     pd.testing.assert_frame_equal(tokens, parse(corpus.documents))
     columns = ["block", "kind", "marker", "level"]
     prose = corpus.blocks[corpus.blocks["kind"] != "code"]
@@ -107,7 +107,7 @@ def test_a_document_keeps_its_blocks_when_it_is_taken_alone(saved, tmp_path):
 def test_the_cache_tells_one_text_with_other_blocks_apart(saved):
     for name, text, kind in [("a.txt", "Stir well", "paragraph"), ("a.md", "# Stir well", "heading")]:
         corpus = saved(name, text)
-        assert set(parse(corpus.documents, blocks=corpus.blocks)["kind"]) == {kind}
+        assert set(parse(corpus.documents, parts=corpus.parts)["kind"]) == {kind}
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ import platformdirs
 import pyarrow as pa
 
 from implicata.base.errors import InputError
-from implicata.base.files import PACKAGE
+from implicata.base.files import PACKAGE, file_digest
 
 T = TypeVar("T")
 LOCK_WAIT_SECONDS = 120
@@ -78,7 +78,7 @@ def _checked(key: str, entry: bytes) -> bytes:
 
 def cached(name: str, key_parts: Iterable[Any], compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
     """Compute a table once for these inputs and this version of the library's code."""
-    key = digest(name, _code_digest(), *key_parts)
+    key = digest(name, code_digest(), *key_parts)
     entry = load([key]).get(key)
     if entry is None:
         entry = encode(pa.Table.from_pandas(compute()))
@@ -87,8 +87,10 @@ def cached(name: str, key_parts: Iterable[Any], compute: Callable[[], pd.DataFra
 
 
 @cache
-def _code_digest() -> str:
-    return digest(*(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))))
+def code_digest() -> str:
+    """A hash of the library's code, and of the fitted tables that the schema job reads."""
+    files = [*PACKAGE.rglob("*.py"), *PACKAGE.glob("schema/*/*.json"), *PACKAGE.glob("schema/*/*.npz")]
+    return digest(*map(file_digest, sorted(files)))
 
 
 def _with_database(work: Callable[[sqlite3.Connection], T], *, again: bool = True) -> T:

@@ -2,7 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from implicata.base.errors import InputError
@@ -34,16 +35,18 @@ def connect(address: str) -> Any:
     return _clients[address]
 
 
-def on_cluster(address: str, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def on_cluster(address: str, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Yield the results in order. Dask runs a lost worker's tasks again elsewhere."""
     client = connect(address)
     ahead = TASKS_AHEAD * _threads(client, address)
-    futures: list[Any] = []
-    for at in range(len(items)):
-        for item in items[at + len(futures) : at + ahead]:
+    futures, waiting = list[Any](), iter(items)
+    while True:
+        for item in islice(waiting, ahead - len(futures)):
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")  # the data is meant to travel
                 futures.append(client.submit(_Task(function, item), pure=False))
+        if not futures:
+            return
         yield _result(client, address, futures.pop(0))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-OPTION = re.compile(r"(?<!\w)-p (\w+)(?: ([A-Z][\w.]+|true|spacy|folder))?")
+OPTION = re.compile(r"(?<!\w)-p (\w+)(?: ([A-Z][\w.]+|true|false|spacy|folder))?")
 
 
 class InputError(ValueError):

@@ -4,8 +4,7 @@ import importlib.util
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import islice
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,12 @@ from numpy.typing import NDArray
 
 from implicata.base import cache as disk
 from implicata.base.errors import InputError
-from implicata.base.progress import progress
+from implicata.base.pool import Pool
+from implicata.base.shares import in_shares
 
 FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
 LONGEST_INPUT = 512  # tokens
-TOKENS_PER_BATCH, PAIRS_PER_STORE = 1024, 256
+TOKENS_PER_BATCH, CHARACTERS_PER_TASK = 1024, 20_000
 # A row for each token of a passage: its characters, and the log-odds against "no answer" that one begins
 # or ends there.
 SCORES = np.dtype([("start", "<u2"), ("end", "<u2"), ("opens", "<f2"), ("closes", "<f2")])
@@ -50,7 +50,9 @@ def located(name: str, parameter: str = "answer_model") -> tuple[Path, str]:
     )
 
 
-def answer_scores(name: str, pairs: Sequence[tuple[str, str]], *, label: str = "Reading") -> list[Scores]:
+def answer_scores(
+    name: str, pairs: Sequence[tuple[str, str]], *, label: str = "Reading", pool: Pool | None = None
+) -> list[Scores]:
     """For each question and passage, where in the passage an extractive model sees the answer."""
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
         raise InputError('Questions need PyTorch and transformers: in the clone, run pip install ".[ask]"')
@@ -58,11 +60,20 @@ def answer_scores(name: str, pairs: Sequence[tuple[str, str]], *, label: str = "
     keys = [disk.digest("answers", revision, *pair) for pair in pairs]
     entries = disk.load(keys)
     missing = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in entries}
-    fresh = zip(_read(name, missing), progress(missing, label), strict=True) if missing else iter(())
-    while done := {key: scores.tobytes() for (key, scores), _ in islice(fresh, PAIRS_PER_STORE)}:
+    # Passages of one length are read together. The tasks come in no order, so the time left can be told.
+    by_length = sorted(missing, key=lambda key: len(missing[key][1]))
+    shares = sorted(in_shares(((key, len(missing[key][1])) for key in by_length), CHARACTERS_PER_TASK))
+    tasks = [{key: missing[key] for key in share} for share in shares]
+    for done in (pool or Pool()).imap(
+        partial(_read_all, name), tasks, total=len(tasks), label=label, local="inline"
+    ):
         disk.store(done)  # at once, so that a killed run resumes here
         entries |= done
     return [np.frombuffer(entries[key], SCORES) for key in keys]
+
+
+def _read_all(name: str, pairs: dict[str, tuple[str, str]]) -> dict[str, bytes]:
+    return {key: scores.tobytes() for key, scores in _read(name, pairs)}
 
 
 def _read(name: str, pairs: dict[str, tuple[str, str]]) -> Iterator[tuple[str, Scores]]:
@@ -73,7 +84,7 @@ def _read(name: str, pairs: dict[str, tuple[str, str]]) -> Iterator[tuple[str, S
     by_length = defaultdict(list)
     for key, pair in pairs.items():
         by_length[min(len(tokenizer(*pair, verbose=False)["input_ids"]), longest)].append(key)
-    # Inputs of one length need no padding. Lengths come in no order, so the time left can be told.
+    # Inputs of one length need no padding.
     for length, keys in by_length.items():
         size = max(TOKENS_PER_BATCH // length, 1) if length < longest else 1
         for first in range(0, len(keys), size):

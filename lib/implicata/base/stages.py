@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 from implicata.base.cache import digest
 from implicata.base.files import file_digest
 from implicata.base.parameters import Parameters
+from implicata.base.progress import working
 
 P = TypeVar("P", bound=Parameters)
 T = TypeVar("T")
@@ -130,7 +131,8 @@ class Stages(Generic[P]):
         memory, began = self._memory, time.perf_counter()
         memory.running.append((name, set()))
         try:
-            value = compute(self)
+            with working(f"Working on: {name.strip('_').replace('_', ' ')}"):
+                value = compute(self)
         finally:
             _, read = memory.running.pop()
             elapsed = time.perf_counter() - began

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -30,14 +31,16 @@ def from_text(cell: str) -> str:
     return cell[1:] if _ESCAPED.match(cell) else cell
 
 
-def write_csv(table: pd.DataFrame, path: Path | str) -> None:
-    """Write a table without its index, as UTF-8 with the same bytes on every platform."""
-    header = io.StringIO()
-    csv.writer(header).writerow(as_text(pd.Series(table.columns, dtype="str")))
-    columns = {str(at): _column(table.iloc[:, at]) for at in range(table.shape[1])}
+def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path | str) -> None:
+    """Write a table, or its parts, without the index, as UTF-8 with the same bytes on every platform."""
     with replacing(path) as draft, draft.open("wb") as file:
-        file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
-        arrow_csv.write_csv(pa.table(columns), file, arrow_csv.WriteOptions(include_header=False))
+        for part in [table] if isinstance(table, pd.DataFrame) else table:
+            if not file.tell():
+                header = io.StringIO()
+                csv.writer(header).writerow(as_text(pd.Series(part.columns, dtype="str")))
+                file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+            columns = {str(at): _column(part.iloc[:, at]) for at in range(part.shape[1])}
+            arrow_csv.write_csv(pa.table(columns), file, arrow_csv.WriteOptions(include_header=False))
 
 
 def _column(cells: pd.Series) -> pa.Array:

@@ -1,14 +1,12 @@
-"""The first stages of the schema job, in order: incidents, values, contexts, sampling, schema."""
+"""The middle stages of the schema job, in order: incidents, values, contexts, sampling, schema."""
 
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from implicata.base.cache import cached
-from implicata.base.errors import InputError
 from implicata.base.stages import settled, stage
 from implicata.schema.asking.questions import read_questions
 from implicata.schema.attributes import Attribute, Schema
@@ -17,42 +15,29 @@ from implicata.schema.contexts.phrases import phrase_contexts
 from implicata.schema.editing.column_edits import starting_schema
 from implicata.schema.editing.corrections import Corrections
 from implicata.schema.editing.incident_edits import regroup
-from implicata.schema.editing.recall import EarlierRun, cited_ids, with_kept_pins
+from implicata.schema.editing.recall import cited_ids, with_kept_pins
 from implicata.schema.editing.workbook_edits import read_corrections
-from implicata.schema.exports.schema_file import load_schema
-from implicata.schema.exports.sqlite import read_sqlite
+from implicata.schema.excerpts import Excerpt, first_of
+from implicata.schema.exports.schema_file import schema_from_text, schema_text
 from implicata.schema.filling import votes
 from implicata.schema.incidents.assignment import group_reports, with_kept_names
+from implicata.schema.incidents.terms import read_traces
 from implicata.schema.model import clustering, models
 from implicata.schema.model.learning import learn_schema
 from implicata.schema.model.sampler import Chain, Observations, run_chain
-from implicata.schema.parameters import SchemaParameters
-from implicata.schema.values.lexicon import TEXT
-from implicata.schema.values.mentions import find_mentions
+from implicata.schema.parameters import MILLION
+from implicata.schema.reports import SHARE, Reports
 from implicata.schema.values.pairing import pair_values
-from implicata.schema.values.people import learn_person_nouns
-from implicata.schema.values.published import InputDates, input_dates
-from implicata.schema.values.syntax import Syntax
-from implicata.text.analysis import TextAnalysis
 
 PAPER_ATTRIBUTES = 30
+SAMPLING = "model attributes gamma_a gamma_v min_incidents chains burn_in sweeps thin seed".split()
 
 
-class Discovery(TextAnalysis[SchemaParameters]):
-    """Reports in, columns out. Each stage is computed when it is first asked for."""
+class Discovery(Reports):
+    """Reports in, columns out. Each stage is computed when it is first asked for.
 
-    job = "schema"
-    parameter_class = SchemaParameters
-    sample = "aircrashes"
-    imperatives = False
-
-    def continued(self, folder: Path) -> Self:
-        if not self.parameters.previous:
-            with suppress(InputError):  # results that are gone or damaged must not stop them being made again
-                read_sqlite(folder / "records.sqlite", ["attributes"])
-                load_schema(folder / "schema.json")
-                return self.replace(previous=folder / "records.sqlite")
-        return self
+    The stages from `values` on hold their whole corpus, so a run on a large one asks `learning` for them.
+    """
 
     @stage
     def _written(self) -> Corrections:
@@ -68,10 +53,6 @@ class Discovery(TextAnalysis[SchemaParameters]):
     def _questions(self) -> tuple[Attribute, ...]:
         return read_questions(self.parameters.columns) if self.parameters.columns else ()
 
-    @stage
-    def _earlier(self) -> EarlierRun:
-        return EarlierRun(self.parameters.previous, self.corpus)
-
     @property
     def cites_positions(self) -> bool:
         """Whether the corrections are in format 1, which cites a row without an id by its position."""
@@ -79,29 +60,39 @@ class Discovery(TextAnalysis[SchemaParameters]):
         return not cited.isdisjoint(self.corpus.ids.positions)
 
     @property
-    def uncorrected(self) -> Self:
-        """The analysis that the columns are learned from: corrections never change which there are."""
+    def _uncorrected(self) -> Self:
         if self.cites_positions:  # they were made on the columns that the rows give in the file's order
             return self.replace(source=self.corpus.by_position(), corrections="", previous="")
         return self.replace(corrections="") if self.parameters.corrections else self
 
+    @property
+    def learning(self) -> Self:
+        """The analysis that the columns are learned from: of a sample, and before any correction."""
+        basis = self._uncorrected._basis
+        return basis._reading(basis._sample) if basis.is_large else basis
+
     @stage
-    def input_dates(self) -> InputDates:
-        """The input's columns of dates, and each report's date of publication."""
-        return input_dates(self.documents, self.parameters.date_column)
+    def _sample(self) -> Excerpt:
+        size = self.parameters.sample * MILLION
+        # A saved schema leaves only the corpus's usage to be learned.
+        return self._excerpt(
+            self._first(min(size, SHARE) if self.saved_schema else size), incidents=self.incidents
+        )
+
+    def _first(self, size: float) -> np.ndarray:
+        """Which reports belong to the first incidents, which have about this many characters."""
+        return first_of(self.incidents["incident_id"], self._order, self._sizes, size)
 
     @stage
     def found_incidents(self) -> pd.DataFrame:
         """The incidents before any correction."""
-        given = self.parameters
-        return group_reports(
-            self.documents,
-            self.tokens,
-            self._entities,
-            self.input_dates,
-            method=given.grouping,
-            pattern=given.incident_pattern,
-        )
+        if self.excerpt and self.excerpt.incidents is not None:
+            return self.excerpt.incidents
+        documents, dates = self.documents, self.input_dates
+        way = {"method": self.parameters.grouping, "pattern": self.parameters.incident_pattern}
+        group = partial(group_reports, documents, lambda: read_traces(self._traces()), dates, **way)
+        basis = self.added if self.is_large else None
+        return self.stored("incidents", group, documents.drop(columns="text"), dates.publication, way, basis)
 
     @stage
     def _regrouped(self) -> tuple[pd.DataFrame, Corrections]:
@@ -109,14 +100,14 @@ class Discovery(TextAnalysis[SchemaParameters]):
         if (found["grouped_by"] == "similarity").any():
             namesakes = earlier.namesakes
             if not namesakes and self.cites_positions:
-                namesakes = set(map(earlier.lasting_id, self.uncorrected.found_incidents["incident_id"]))
+                namesakes = set(map(earlier.lasting_id, self._uncorrected.found_incidents["incident_id"]))
             found = with_kept_names(found, namesakes, ids)
         # These names are fixed by a file, whatever they meant in the last run.
         saved = self.saved_schema or Schema(())
         fixed = (*self._questions, *saved.attributes, *saved.runners_up)
         own_names, own_ids = {attribute.name for attribute in fixed}, set(found["incident_id"])
         rows = earlier.recalled(self._written, self._kept[1], own_names=own_names, own_ids=own_ids)
-        return regroup(found, self.tokens, rows, ids)
+        return regroup(found, self.documents["text"], rows, ids)
 
     @settled
     def incidents(self) -> pd.DataFrame:
@@ -124,24 +115,9 @@ class Discovery(TextAnalysis[SchemaParameters]):
         return self._regrouped[0]
 
     @stage
-    def syntax(self) -> Syntax:
-        """The tokens, with the nouns for people that the corpus or a saved schema gives."""
-        syntax, saved = Syntax(self.tokens), self.saved_schema
-        return syntax.with_person_nouns(saved.person_nouns if saved else learn_person_nouns(syntax))
-
-    @stage
-    def mentions(self) -> pd.DataFrame:
-        """Every number, date, code, name and thing, typed and normalised."""
-        return find_mentions(self.documents, self.syntax, published=self.input_dates.published)
-
-    @stage
-    def _entities(self) -> pd.DataFrame:
-        return self.mentions[self.mentions["type"] != TEXT]
-
-    @stage
     def values(self) -> pd.DataFrame:
         """The mentions, paired with their incident. Those of one value share a `value_id`."""
-        return pair_values(self.mentions, self.incidents)
+        return self.stored("values", lambda: pair_values(self.mentions, self.incidents), self.incidents)
 
     @stage
     def phrase_contexts(self) -> pd.DataFrame:
@@ -151,8 +127,12 @@ class Discovery(TextAnalysis[SchemaParameters]):
     @stage
     def path_contexts(self) -> pd.DataFrame:
         """Dependency paths from each value up to its verb, and the labels beside it."""
-        saved = self.saved_schema
-        return path_contexts(self.syntax, self.values, follows_names=not saved or saved.follows_names)
+        follows = not self.saved_schema or self.saved_schema.follows_names
+
+        def walk() -> pd.DataFrame:
+            return path_contexts(self.syntax, self.values, verbs=self.usage.verbs, follows_names=follows)
+
+        return self.stored("paths", walk, self.incidents, follows)
 
     @stage
     def tsg_contexts(self) -> pd.DataFrame:
@@ -161,8 +141,7 @@ class Discovery(TextAnalysis[SchemaParameters]):
 
         if self.saved_schema:
             return self._known_contexts
-        tokens, mentions = self.tokens, self._entities
-        return cached("grammar", [tokens, mentions], lambda: grammar_contexts(tokens, mentions))
+        return cached("grammar", [self._content], lambda: grammar_contexts(self.tokens, self._entities))
 
     @stage
     def _known_contexts(self) -> pd.DataFrame:
@@ -196,7 +175,19 @@ class Discovery(TextAnalysis[SchemaParameters]):
     def common_contexts(self) -> pd.DataFrame:
         """The contexts that are seen often enough to be sampled."""
         given = self.parameters
-        return models.common_contexts(self.sightings, model=given.model, min_incidents=given.min_incidents)
+        limits: dict[str, Any] = {"model": given.model, "min_incidents": given.min_incidents}
+        return self.stored(
+            "common", lambda: models.common_contexts(self.sightings, **limits), *self._seen, limits
+        )
+
+    @property
+    def _seen(self) -> tuple[object, ...]:
+        return self.incidents, self.context_kind, self.saved_schema
+
+    @property
+    def _sampled(self) -> tuple[object, ...]:
+        """What the chains depend on, besides the reports."""
+        return *self._seen, *(getattr(self.parameters, name) for name in SAMPLING)
 
     @stage
     def observations(self) -> Observations:
@@ -224,12 +215,15 @@ class Discovery(TextAnalysis[SchemaParameters]):
     @stage
     def trace(self) -> pd.DataFrame:
         """One row for each sweep of each chain."""
-        return clustering.trace_table(self.chains, burn_in=self.parameters.burn_in)
+        burn_in = self.parameters.burn_in
+        return self.stored(
+            "trace", lambda: clustering.trace_table(self.chains, burn_in=burn_in), *self._sampled
+        )
 
     @stage
     def agreement(self) -> pd.DataFrame:
         """How far each pair of chains agrees on the clusters."""
-        return clustering.agreement_table(self.chains)
+        return self.stored("agreement", lambda: clustering.agreement_table(self.chains), *self._sampled)
 
     @stage
     def ballots(self) -> dict[str, votes.Ballot]:
@@ -243,21 +237,17 @@ class Discovery(TextAnalysis[SchemaParameters]):
             table, self.ballots, self.syntax, model=given.model, contexts=self.context_kind, max_columns=most
         )
 
-    @property
+    @stage
     def clusters(self) -> pd.DataFrame:
         """The paper's Table 2: each sampled context with its attribute, or "noise"."""
-        return self._learned[1]
-
-    @property
-    def learned_schema(self) -> Schema:
-        return self._learned[0]
+        return self.stored("clusters", lambda: self._learned[1], *self._sampled, self.parameters.max_columns)
 
     @stage
-    def saved_schema(self) -> Schema | None:
-        """The schema that the parameter `schema` names, which takes the place of sampling."""
-        return load_schema(self.parameters.schema) if self.parameters.schema else None
+    def learned_schema(self) -> Schema:
+        key = *self._sampled, self.parameters.max_columns
+        return schema_from_text(self._stored_text("schema", lambda: schema_text(self._learned[0]), *key))
 
     @settled
     def _found_schema(self) -> Schema:
         saved = self.saved_schema
-        return starting_schema(saved, self._written) if saved else self.uncorrected.learned_schema
+        return starting_schema(saved, self._written) if saved else self.learning.learned_schema

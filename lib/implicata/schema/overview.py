@@ -49,7 +49,7 @@ def describe_input(analysis: "SchemaAnalysis") -> str:
         named, dated = " and ".join(map(repr, dates.publication)), int((dates.published > 0).sum())
         text = f"Publication dates are from the column {named}, which dates {counted(dated, 'report')}."
     compared = (incidents["grouped_by"] == "similarity").to_numpy()
-    if compared.any() and (columns := Differences(documents, analysis.mentions, dates).columns):
+    if compared.any() and (columns := Differences(documents, dates).columns):
         text += f" Similar reports were told apart by {', '.join(map(repr, columns))}."
     folders = set(documents["folder"][compared]) - {""}
     if analysis.parameters.grouping == "auto" and folders and documents["folder"].nunique() > 1:
@@ -85,6 +85,10 @@ def value_types(values: pd.DataFrame) -> pd.DataFrame:
 
 def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -> pd.DataFrame:
     """All three kinds of context for the first `words` of the corpus, with each mention's report."""
+    return analysis.stored("kinds", lambda: _sampled_contexts(analysis, words), analysis.incidents, words)
+
+
+def _sampled_contexts(analysis: "SchemaAnalysis", words: int) -> pd.DataFrame:
     from implicata.schema.contexts.grammar import grammar_contexts  # imports Numba
 
     tokens = analysis.tokens
@@ -139,7 +143,7 @@ def wording_table(analysis: "SchemaAnalysis", name: str) -> pd.DataFrame:
     wordings = next((a.wordings for a in analysis.schema.attributes if a.name == name), [])
     database, place = analysis.database, ["doc_id", "start", "end"]
     best = database.cells.query("attribute == @name and rank == 1")[["incident_id", "attribute", "value"]]
-    seen = analysis.filling_sightings[[*place, "context"]].rename(columns={"context": "wording"})
+    seen = analysis.held.filling_sightings[[*place, "context"]].rename(columns={"context": "wording"})
     stated = database.evidence.merge(best).merge(seen[seen["wording"].isin(wordings)], on=place)
     # Coming first gives a cell only where no other wording does.
     stated = stated[~stated["wording"].str.startswith(FIRST) | (stated["wording"] == stated["context"])]

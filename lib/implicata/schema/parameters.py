@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from implicata.base.parameters import parameter
 from implicata.text.parameters import TextParameters
 
+MILLION = 1_000_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class SchemaParameters(TextParameters):
@@ -15,6 +17,10 @@ class SchemaParameters(TextParameters):
     )
     incident_pattern: str = parameter("", "a regular expression whose match in a report names its incident")
     date_column: str = parameter("", "a table's column of publication dates; empty to find it")
+    sample: float = parameter(
+        5.0, "a larger corpus is learned from this many million characters; 0 for all", minimum=0.0
+    )
+    keep_columns: bool = parameter(True, "learn from the last run's reports until a tenth more have come")
     contexts: str = parameter(
         "auto",
         "the kind of context; auto is phrase for the paper's model and path otherwise",
@@ -50,6 +56,11 @@ class SchemaParameters(TextParameters):
     answer_model: str = parameter(
         "deepset/roberta-base-squad2",
         "the model that answers the questions: its name on the hub, or its folder",
+    )
+    held: float = parameter(
+        1.0,
+        "the million characters of a large corpus that stay in memory; the rest go in shares",
+        minimum=0.001,
     )
     teach: bool = parameter(True, "let each column learn from its corrected cells")
     corrections: str = parameter("", "a CSV or Excel file of corrections, applied on every run", file=True)

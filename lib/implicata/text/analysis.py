@@ -73,7 +73,7 @@ class TextAnalysis(Stages[P]):
         """One row a document: `doc_id`, the `text` that offsets refer to, and the input's other columns."""
         return self.corpus.documents
 
-    @property
+    @stage
     def corpus_is_parsed(self) -> bool:
         """Whether every document came with its parse, so that no model is needed."""
         return bool(self.documents["doc_id"].isin(self.corpus.tokens["doc_id"].unique()).all())
@@ -86,7 +86,7 @@ class TextAnalysis(Stages[P]):
             parser=self.parameters.parser,
             model=self.parameters.parser_model,
             imperatives=self.imperatives,
-            blocks=self.corpus.blocks,
+            parts=self.corpus.parts,
             parsed=self.corpus.tokens,
             pool=self.pool,
         )
@@ -118,8 +118,7 @@ class TextAnalysis(Stages[P]):
         if name != "source":
             return super()._fingerprint(name)
         if isinstance(self._source, Corpus):
-            corpus = self._source
-            return digest(corpus.documents, corpus.blocks, corpus.tokens, corpus.given.to_csv())
+            return self._source.key
         if isinstance(self._source, pd.DataFrame):
             return digest(self._source.astype("object").map(ascii))
         stats = ((path, path.stat()) for path in input_files(self._source) if path.exists())

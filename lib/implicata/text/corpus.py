@@ -5,13 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from implicata.base.cache import digest
 from implicata.base.errors import InputError
+from implicata.base.progress import progress
 from implicata.text import layout
-from implicata.text.blocks import Block, Place, located, typed_table
+from implicata.text.blocks import Block, Place, by_document, located, typed_table
 from implicata.text.ids import DocumentIds, name_by_content
 from implicata.text.readers import limits
 from implicata.text.readers.files import list_files, read_bytes
@@ -25,7 +29,7 @@ from implicata.text.tokens import COLUMNS, empty_tokens
 FRAME, FRAME_STEM = "the DataFrame", "row"
 VISIBLE = re.compile(r"[^\s\x00-\x1f\u00ad\u200b-\u200d\u2060\ufeff]")
 NAMED_IN_ERRORS = 3
-BY_DOCUMENT = ("documents", "blocks", "origins", "tokens")
+BY_DOCUMENT = ("documents", "parts", "origins", "tokens")
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Corpus:
 
     documents: pd.DataFrame  # doc_id, text, file, folder, incident_id if given, the input's other columns
     skipped: pd.DataFrame  # name, reason
-    blocks: pd.DataFrame  # doc_id, block, start, end, kind, marker, level, header, line, page, cell
+    parts: pd.DataFrame  # doc_id, start, end, kind, marker, level, header: what the files' markup says
     origins: pd.DataFrame  # doc_id, start, line, page, cell: where the text from `start` on stands
     inputs: dict[str, str]  # the SHA-256 of each file, by its path within the input
     tokens: pd.DataFrame  # the token table of the documents that came parsed, as CoNLL-U
@@ -42,7 +46,39 @@ class Corpus:
     ids: DocumentIds
     given: pd.DataFrame  # by doc_id: every column of the input's tables but the text, under its own header
 
-    @property
+    @cached_property
+    def blocks(self) -> pd.DataFrame:
+        """One row a block: doc_id, block, start, end, kind, marker, level, header, line, page, cell."""
+        parts, parsed, rows = by_document(self.parts), set(self.tokens["doc_id"].unique()), []
+        for doc_id, text in zip(self.documents["doc_id"], self.documents["text"], strict=True):
+            found = parts[doc_id] if doc_id in parsed else layout.blocks(text, parts[doc_id])
+            rows += [(doc_id, number, *block) for number, block in enumerate(found)]
+        blocks = typed_table(rows, "doc_id", "block", *Block._fields)
+        return blocks.join(located(self.origins, blocks, "start")).fillna({"cell": ""})
+
+    @cached_property
+    def text_keys(self) -> np.ndarray:
+        """A hash of each document's id and text."""
+        pairs = zip(self.documents["doc_id"], self.documents["text"], strict=True)
+        hashes = (hashlib.sha256(f"{doc_id}\0{text}".encode()).digest()[:8] for doc_id, text in pairs)
+        return np.frombuffer(b"".join(hashes), "<u8")
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """Likewise, with its structure, its pages and any parse that it came with."""
+        keys, doc_ids = self.text_keys.copy(), pd.Index(self.documents["doc_id"])
+        for table in (self.parts, self.pages, self.tokens):
+            rows = pd.util.hash_pandas_object(table, index=False).to_numpy()
+            np.add.at(keys, doc_ids.get_indexer(table["doc_id"]), rows)
+        return keys
+
+    @cached_property
+    def key(self) -> str:
+        return digest(
+            self.keys, self.documents.drop(columns="text"), self.given.reset_index(allow_duplicates=True)
+        )
+
+    @cached_property
     def pages(self) -> pd.DataFrame:
         """Where each page of a PDF begins in its text: doc_id, page, start."""
         pages = self.origins[["doc_id", "page", "start"]].dropna().astype({"page": "int64"})
@@ -97,7 +133,7 @@ def read_corpus(
         return found.corpus(FRAME, {}, {})
     listing = list_files(Path(source).expanduser())
     inputs = {}
-    for path in [*listing.documents, *listing.gold.values()]:
+    for path in progress([*listing.documents, *listing.gold.values()], "Reading files"):
         name = listing.name(path)
         try:
             data = read_bytes(path)
@@ -135,7 +171,7 @@ class _Collection:
             part = _where(_where(file, document.place), "in part")
             self.skipped += [(part, what) for what in dict.fromkeys(document.left_out)]
             try:
-                self._lay_out(document)
+                self._check(document)
                 self.documents.append((file, document))
             except Unreadable as reason:
                 named = document.place and not document.position
@@ -157,15 +193,15 @@ class _Collection:
         origins = typed_table(
             ((d.doc_id, *place) for _, d in ordered for place in d.origins), "doc_id", *Place._fields
         )
-        numbered = ((d.doc_id, *each) for _, d in ordered for each in enumerate(d.blocks))
-        blocks = typed_table(((a, b, *block) for a, b, block in numbered), "doc_id", "block", *Block._fields)
         tokens = [(d.doc_id, *token) for _, d in ordered for token in d.tokens]
         return Corpus(
             documents=pd.DataFrame(
                 {name: [row.get(name, "") for row in rows] for name in names}, dtype="str"
             ),
             skipped=pd.DataFrame(self.skipped, columns=["name", "reason"], dtype="str"),
-            blocks=blocks.join(located(origins, blocks, "start")).fillna({"cell": ""}),
+            parts=typed_table(
+                ((d.doc_id, *part) for _, d in ordered for part in d.blocks), "doc_id", *Block._fields
+            ),
             origins=origins,
             inputs=dict(sorted(inputs.items())),
             tokens=pd.DataFrame(tokens, columns=COLUMNS).astype(empty_tokens().dtypes),
@@ -178,13 +214,11 @@ class _Collection:
             ),
         )
 
-    def _lay_out(self, document: Document) -> None:
+    def _check(self, document: Document) -> None:
         text = document.text
         if not VISIBLE.search(text):
             raise Unreadable("empty: it has no text")
         limits.check_length(text)
-        if not document.tokens:
-            document.blocks = layout.blocks(text, document.blocks)
         limits.check_steps(text, document.blocks)
         if not self.any_language and is_foreign(text):
             raise Unreadable("not English; -p any_language true reads it anyway")

@@ -1,6 +1,5 @@
 """Documents to the token table, parsing only those that the cache does not hold."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -11,6 +10,7 @@ from implicata.base import cache
 from implicata.base.errors import InputError
 from implicata.base.memory import collector_paused
 from implicata.base.pool import Pool
+from implicata.base.shares import in_shares
 from implicata.text import layout
 from implicata.text.blocks import Block, by_document
 from implicata.text.casing import capitalised
@@ -20,7 +20,7 @@ from implicata.text.sentences import Sentence, sentences
 from implicata.text.tokens import SCHEMA, Word, empty_tokens
 
 NAMED = ("PERSON", "PER", "GPE", "LOC", "ORG")
-RULES_VERSION = 10  # raise it when a change to layout, sentences, imperatives or a parser alters tokens
+RULES_VERSION = 11  # raise it when a change to layout, sentences, imperatives or a parser alters tokens
 DOCUMENTS_PER_JOIN = 300
 CHARACTERS_PER_TASK = 60_000
 CHARACTERS_WORTH_PROCESSES = 300_000  # each process has to load the model first
@@ -39,30 +39,30 @@ def parse(
     parser: str = "spacy",
     model: str = "",
     imperatives: bool = True,
-    blocks: pd.DataFrame | None = None,
+    parts: pd.DataFrame | None = None,
     parsed: pd.DataFrame | None = None,
     pool: Pool | None = None,
 ) -> pd.DataFrame:
     """The token table of `documents`. Those whose rows are in `parsed` (from CoNLL-U) need no model.
 
-    `blocks` are those of their corpus. Without them, each text is taken for plain text.
+    `parts` are those of their corpus. Without them, each text is taken for plain text.
     """
     parsed, pool = empty_tokens() if parsed is None else parsed, pool or Pool()
     raw = documents[~documents["doc_id"].isin(parsed["doc_id"].unique())].sort_values("doc_id")
     if raw.empty:
         return parsed
-    given, version = None if blocks is None else by_document(blocks), model_version(parser, model)
-    texts = [
-        (text, layout.blocks(text) if given is None else given[doc_id])
-        for doc_id, text in zip(raw["doc_id"].tolist(), raw["text"].tolist(), strict=True)
-    ]
-    keys = [cache.digest(RULES_VERSION, version, imperatives, text, repr(parts)) for text, parts in texts]
+    given, version = {} if parts is None else by_document(parts), model_version(parser, model)
+    pairs = zip(raw["doc_id"].tolist(), raw["text"].tolist(), strict=True)
+    texts = [(text, given.get(doc_id, [])) for doc_id, text in pairs]
+    keys = [cache.digest(RULES_VERSION, version, imperatives, *text) for text in texts]
     entries = cache.load(keys)
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in entries}
     large = parser == "spacy" and sum(len(text) for text, _ in missing.values()) > CHARACTERS_WORTH_PROCESSES
     task = partial(_parse_task, parser, model, version, imperatives)
+    shares = list(in_shares(((key, len(text)) for key, (text, _) in missing.items()), CHARACTERS_PER_TASK))
+    tasks = ({key: missing[key] for key in share} for share in shares)
     results = pool.imap(
-        task, list(_tasks(missing)), label="Parsing", local="processes" if large else "inline"
+        task, tasks, total=len(shares), label="Parsing", local="processes" if large else "inline"
     )
     for result in results:
         cache.store(result)  # at once, so that a killed run resumes here
@@ -89,31 +89,19 @@ def _joined(doc_ids: list[str], entries: list[bytes]) -> pd.DataFrame:
     return tokens
 
 
-def _tasks(texts: dict[str, Text]) -> Iterator[dict[str, Text]]:
-    task: dict[str, Text] = {}
-    size = 0
-    for key, text in texts.items():
-        task[key] = text
-        size += len(text[0])
-        if size >= CHARACTERS_PER_TASK:
-            yield task
-            task, size = {}, 0
-    if task:
-        yield task
-
-
 def _parse_task(
     name: str, model: str, version: str, imperatives: bool, texts: dict[str, Text]
 ) -> dict[str, bytes]:
     if (here := model_version(name, model)) != version:
         raise InputError(f"A worker has {here}, not {version}: install the same versions on every machine")
     parser = backend(name).Parser(model or backend(name).DEFAULT_MODEL)
-    found = {key: sentences(*text) for key, text in texts.items()}
+    blocks = {key: layout.blocks(*text) for key, text in texts.items()}
+    found = {key: sentences(text, blocks[key]) for key, (text, _) in texts.items()}
     with collector_paused():
         parses = _parse_sentences(
             parser, [s for each in found.values() for s in each], imperatives=imperatives
         )
-        return {key: cache.encode(_table(each, texts[key][1], parses)) for key, each in found.items()}
+        return {key: cache.encode(_table(each, blocks[key], parses)) for key, each in found.items()}
 
 
 def _parse_sentences(

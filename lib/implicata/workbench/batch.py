@@ -2,29 +2,30 @@
 
 import json
 import platform
+from contextlib import ExitStack
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from implicata.base import progress
 from implicata.base.files import file_digest
+from implicata.base.progress import Terminal, working
 from implicata.base.stages import Memory, Stages
 from implicata.text.analysis import TextAnalysis
 from implicata.text.parsing import model_version
 from implicata.workbench.jobs import JOBS
 from implicata.workbench.output import OutputFolder
 from implicata.workbench.page import Page
-from implicata.workbench.terminal import TerminalProgress
 
 RUN_FORMAT = 1
 LIBRARIES = ("implicata", "numpy", "pandas", "scipy", "numba", "statsmodels", "papermill")
+_running = ExitStack()  # open until the kernel ends
 
 
 def begin(draft: str) -> None:
     """From now on, notebooks in this kernel share their stages and write to the draft folder."""
     Stages.shared_memory, Page.draft = Memory(kept=None), Path(draft)
-    progress.listeners.append(TerminalProgress())
+    _running.enter_context(working("Running the notebooks", display=Terminal()))
 
 
 def finish(job: str, source: str, parameters: dict[str, Any], out: str) -> None:

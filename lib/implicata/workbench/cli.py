@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from implicata.base.errors import InputError
 from implicata.base.files import shipped
 from implicata.base.parameters import allowed
-from implicata.base.progress import listening
+from implicata.base.progress import working
 from implicata.workbench.jobs import JOBS, Job
 from implicata.workbench.output import OutputFolder, check_apart
 
@@ -97,8 +97,6 @@ def _parameter_help(job: Job) -> str:
 
 
 def _run(given: argparse.Namespace) -> None:
-    from implicata.workbench.terminal import TerminalProgress
-
     job, out = given.job, Path(given.out).expanduser().absolute()
     values = (
         _parameter_file(given.file) | dict(given.parameters) | {name: rest for name, *rest in given.sweep}
@@ -119,11 +117,12 @@ def _run(given: argparse.Namespace) -> None:
         check_apart(out, Path(source))
     folder = OutputFolder(out)
     folder.check_job(job.name)
-    with listening(TerminalProgress()), folder.replaced() as draft:
+    with folder.replaced() as draft:
         if grid:
             from implicata.workbench.sweep import write_sweep
 
-            record = write_sweep(job.analysis(source, fixed).continued(folder.last_run), grid, draft)
+            with working("Sweeping"):
+                record = write_sweep(job.analysis(source, fixed).continued(folder.last_run), grid, draft)
         else:
             from implicata.workbench.runner import run
 
@@ -154,7 +153,8 @@ def _lint(given: argparse.Namespace) -> int:
 
     JOBS["causal"].parameter_class.of(dict(given.parameters))
     paths = [Path(path).expanduser() for path in given.paths]
-    findings, notes, failed = lint(paths, **dict(given.parameters))
+    with working("Checking"):
+        findings, notes, failed = lint(paths, **dict(given.parameters))
     for note in notes:
         print("implicata:", _printable(note), file=sys.stderr)
     if given.format == "json":
@@ -166,10 +166,9 @@ def _lint(given: argparse.Namespace) -> int:
 
 def _refit(given: argparse.Namespace) -> None:
     from implicata import causal
-    from implicata.workbench.terminal import TerminalProgress
 
     JOBS["causal"].parameter_class.of(dict(given.parameters))
-    with listening(TerminalProgress()):
+    with working("Fitting"):
         weights = causal.refit(given.corpora, Path(given.out), **dict(given.parameters))
     for line in (*weights.report, f"Model: {given.out} (use it with `-p weights {given.out}`)"):
         print(_printable(line))

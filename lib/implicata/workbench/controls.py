@@ -1,11 +1,11 @@
 """The widgets that the explorers share."""
 
-import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from implicata.base.errors import InputError, in_notebooks
 from implicata.base.parameters import Parameters
-from implicata.base.progress import listening
+from implicata.base.progress import working
 from implicata.workbench import markup
 from implicata.workbench.styles import stylesheet, template
 
@@ -98,15 +98,11 @@ def show(widget: widgets.HTML, content: Markup | str) -> None:
 
 
 class Status(widgets.VBox):
-    """A progress bar and a line for messages. Callbacks run under it, so that no error is swallowed."""
+    """A line of progress and one for messages. Callbacks run under it, so that no error is swallowed."""
 
     def __init__(self) -> None:
-        self.bar = widgets.IntProgress(
-            style={"description_width": "initial"}, layout={"display": "none", "width": "auto"}
-        )
-        self.message = html()
-        self._began = 0.0
-        super().__init__([self.bar, self.message])
+        self.progress, self.message = html(), html()
+        super().__init__([self.progress, self.message])
 
     def say(self, text: str) -> None:
         show(self.message, text)
@@ -115,14 +111,12 @@ class Status(widgets.VBox):
     def working(self) -> Iterator[None]:
         self.say("")
         try:
-            with listening(self._advance):
+            with working("Working", display=partial(show, self.progress)):
                 yield
         except Exception as error:
             text = str(error) if isinstance(error, InputError | OSError) else traceback.format_exc()
             text += f"\n{advice}" if (advice := in_notebooks(text)) else ""
             show(self.message, Markup('<div class="error" role="alert">{}</div>').format(text))
-        finally:
-            self.bar.layout.display = "none"
 
     def guard(self, callback: Callable[[], Any]) -> Callable[..., None]:
         """Make a callback for `observe` or `on_click`, which ignores what they pass."""
@@ -132,12 +126,3 @@ class Status(widgets.VBox):
                 callback()
 
         return guarded
-
-    def _advance(self, label: str, done: int, total: int) -> None:
-        now = time.monotonic()
-        if not done:
-            self._began = now
-        elif now - self._began > 2:
-            label += f", {(now - self._began) * (total - done) / done:.0f} s left"
-        self.bar.description, self.bar.max, self.bar.value = label, max(total, 1), done
-        self.bar.layout.display = ""

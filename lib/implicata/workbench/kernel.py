@@ -12,6 +12,8 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 
+from implicata.base.progress import Terminal
+
 LONGEST_FOLDER = 80  # bytes: macOS allows 103 for the path of a socket, and Linux 107
 OPTIONS = (
     "--IPKernelApp.capture_fd_output=False",  # progress goes to the terminal, not into the notebook
@@ -58,3 +60,4 @@ def kernel() -> Iterator[AsyncKernelManager]:
             yield manager
         finally:
             run_sync(manager.shutdown_kernel)(now=True)
+            Terminal()("")  # the kernel's last line of progress

@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import io
 import warnings
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 from implicata.base.cache import digest
 from implicata.base.errors import in_notebooks
+from implicata.base.progress import working
 from implicata.base.tables import write_csv
 from implicata.workbench import markup
 from implicata.workbench.output import OutputFolder, check_apart
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from implicata.text.analysis import TextAnalysis
 
 SKIPPED, MOST_SKIPPED = "Skipped, and in none of the results", 200
+DOCUMENTS_AT_ONCE = 1000
 DOTS_PER_INCH = 140
 PIXELS_PER_INCH = 100  # on the page; the spare dots keep it sharp on dense screens
 
@@ -49,7 +51,7 @@ class Page:
         self._folder = OutputFolder(Page.draft or self.out)
         pd.set_option("display.html.use_mathjax", False)
         display({"text/html": str(assets())}, raw=True, metadata={"implicata": "unreported"})
-        self.analysis, self._documents = analysis, digest(analysis.documents[["doc_id", "text"]])
+        self.analysis, self._documents = analysis, digest(analysis.corpus.text_keys)
         self._claim()
         self.analysis = analysis.continued(OutputFolder(self.out).last_run)
         if len(skipped := analysis.corpus.skipped):  # a report names them once, at its top
@@ -89,19 +91,23 @@ class Page:
         data = {"image/png": base64.b64encode(images["png"]).decode()}
         display(data, raw=True, metadata={"image/png": size})
 
-    def save(self, table: pd.DataFrame, name: str) -> None:
+    def save(self, table: pd.DataFrame | Iterable[pd.DataFrame], name: str) -> None:
         with self.writing(name) as path:
             write_csv(table, path)
 
     def save_documents(self) -> None:
         """Write the texts that every offset refers to."""
-        with self.writing("documents.jsonl") as path:
-            self.analysis.documents.to_json(path, orient="records", lines=True)
+        documents = self.analysis.documents
+        with self.writing("documents.jsonl") as path, path.open("w", encoding="utf-8", newline="") as file:
+            for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
+                documents.iloc[first : first + DOCUMENTS_AT_ONCE].to_json(file, orient="records", lines=True)
 
-    def writing(self, name: str) -> AbstractContextManager[Path]:
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Path]:
         """Yield the path to write a file of the output folder to."""
         self._claim()  # a notebook on another corpus may have run meanwhile
-        return self._folder.writing(name)
+        with working(f"Writing {name}"), self._folder.writing(name) as path:
+            yield path
 
     def _claim(self) -> None:
         in_use = [path for path in self.analysis.parameters.files().values() if path.exists()]

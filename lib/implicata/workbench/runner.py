@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from implicata.base.errors import InputError
-from implicata.base.progress import progress
 from implicata.text.parameters import TextParameters
 from implicata.workbench.jobs import Job
 from implicata.workbench.kernel import kernel
@@ -38,7 +37,7 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
 
         _call(manager, f"begin({str(draft.resolve())!r})")
         (draft / "notebooks").mkdir()
-        for path in progress(job.notebooks, "Running notebooks"):
+        for path in job.notebooks:
             started, notebook = time.perf_counter(), nbformat.read(path, as_version=4)
             own = declared_parameters(notebook)
             values = {"source": source, "out": str(out)}

@@ -41,7 +41,8 @@ USE = Markup('<span class="note unprinted">Choose a cell for its sentence.</span
 
 def headline(database: Database) -> str:
     """What was found, or why nothing was."""
-    best, grouping = database.cells[database.cells["rank"] == 1], describe_grouping(database.reports)
+    best = pd.concat(part.cells.loc[part.cells["rank"] == 1, ["confidence"]] for part in database.parts)
+    grouping = describe_grouping(database.reports)
     if database.attributes.empty:
         return (
             f"{grouping} There is no table to show. A column is learned when numbers, dates or names are "
@@ -88,9 +89,9 @@ def contested_cell(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.loc[merits.sort_values(list(merits)).index[-1:], ["incident_id", "attribute"]]
 
 
-def citations(database: Database) -> dict[str, str]:
+def citations(sources: pd.DataFrame) -> dict[str, str]:
     """Each report's id with the input's first other columns, as plain text."""
-    sources = database.sources.drop(columns="file", errors="ignore").iloc[:, : SOURCES_SHOWN + 1].fillna("")
+    sources = sources.drop(columns="file", errors="ignore").iloc[:, : SOURCES_SHOWN + 1].fillna("")
     return {
         row[0]: " · ".join(shorten(part, 90) for part in row if part) for row in sources.to_numpy().tolist()
     }
@@ -102,11 +103,11 @@ def cited(row: Any, citation: dict[str, str]) -> str:
 
 def records_grid(database: Database, *, budget: int = BUDGET) -> Markup:
     """The records, most reported first. Choosing a cell shows its sentence, source and other values."""
-    if database.cells.empty:
-        return Markup()
     reports = database.reports["incident_id"].value_counts().sort_index()
     likely = reports.sort_values(ascending=False, kind="stable").index[:MOST_ROWS].tolist()
-    cells, citation = database.cells[database.cells["incident_id"].isin(likely)], citations(database)
+    if (cells := database.cells_of(likely)).empty:
+        return Markup()
+    citation = citations(database.sources[database.reports["incident_id"].isin(likely)])
     stacks: dict[tuple[str, str], list[Any]] = defaultdict(list)
     for row in cells.itertuples(index=False):
         stacks[str(row.incident_id), str(row.attribute)].append(row)
@@ -179,8 +180,9 @@ def column_guide(database: Database, *, wordings: int = 2) -> Markup:
     """What each column holds: its values at a glance, and sure cells in different wordings."""
     if database.attributes.empty:
         return Markup("<p>This run has no columns.</p>")
-    sure = database.cells[database.cells["rank"] == 1].dropna(subset="sentence")
-    sure = sure.merge(database.evidence[["attribute", "doc_id", "start", "context"]])
+    part = next(iter(database.parts))
+    sure = part.cells[part.cells["rank"] == 1].dropna(subset="sentence")
+    sure = sure.merge(part.evidence[["attribute", "doc_id", "start", "context"]])
     sure["usual"] = sure.groupby(["attribute", "context"])["rank"].transform("size")
     sure["worded"] = ~sure["context"].fillna("(").str.startswith("(")  # a value's position explains nothing
     sure = sure.sort_values(["worded", "usual", "confidence"], ascending=False, kind="stable")

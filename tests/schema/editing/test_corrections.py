@@ -234,7 +234,7 @@ def test_a_name_means_its_column_whatever_that_is_called_under_other_settings(co
         analysis = analysis.replace(previous=saved_run(sample, tmp_path / "last"))
     other = analysis.replace(contexts="phrase", seed=1)
     found = [name for name, reason in zip(names, reasons(other), strict=True) if not reason]
-    assert len(set(found) - set(other.uncorrected.records)) >= 5
+    assert len(set(found) - set(other.learning.records)) >= 5
     for name in found:
         assert (other.records[f"my_{name}"] == sample.records[name]).sum() > sample.records[name].count() / 2
     assert all(

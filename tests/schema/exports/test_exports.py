@@ -13,7 +13,6 @@ import pytest
 import implicata
 from implicata.base.errors import InputError
 from implicata.schema import read_sqlite, write_sqlite, write_workbook
-from implicata.schema.exports.database import assemble, sentence_bounds
 
 VERSION_1 = Path(__file__).parents[1] / "formats/records-1.sql"  # frozen: later releases must still open it
 
@@ -31,7 +30,7 @@ def rows(sheet):
 def with_column(database, kind, values):
     attributes = pd.DataFrame({"attribute": ["x"], "type": kind})
     records = database.records[["incident_id"]].assign(x=pd.array(values, dtype="str"))
-    return database._replace(attributes=attributes, records=records)
+    return replace(database, attributes=attributes, records=records)
 
 
 def test_sqlite_has_typed_columns_and_verbatim_text(fires, tmp_path):
@@ -84,14 +83,7 @@ def test_units_get_a_column_and_codes_stay_text(fires):
 
 def test_evidence_from_a_pdf_gives_its_page(fires):
     pages = pd.DataFrame({"doc_id": "a2", "page": [4, 5], "start": [0, 49]})
-    stages = ("schema", "attributes", "incidents", "records", "cells", "evidence", "together")
-    database = assemble(
-        replace(fires.corpus, origins=pages),
-        **{name: getattr(fires, name) for name in stages},
-        pins={},
-        sentences=sentence_bounds(fires.tokens),
-        blanks=fires.database.blanks,
-    )
+    database = fires.replace(source=replace(fires.corpus, origins=pages)).database
     paged = database.evidence.dropna(subset="page")
     assert paged[["doc_id", "value", "page"]].to_numpy().tolist() == [["a2", "12", 4], ["a2", "14", 5]]
 

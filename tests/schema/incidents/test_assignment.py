@@ -11,9 +11,11 @@ from implicata.base.errors import InputError
 from implicata.schema.incidents import likeness
 from implicata.schema.incidents.assignment import group_reports, matched_labels
 from implicata.schema.incidents.grouping import WEIGHTS
-from implicata.schema.incidents.terms import read_terms
+from implicata.schema.incidents.terms import read_traces, trace_table
 from implicata.schema.scoring import score_grouping
+from implicata.schema.values.mentions import find_mentions
 from implicata.schema.values.published import input_dates
+from implicata.schema.values.syntax import Syntax
 from implicata.text.tokens import empty_tokens
 
 STORY = (
@@ -25,9 +27,9 @@ STORY = (
 
 def grouped(method="auto", pattern="", **columns):
     documents = pd.DataFrame({"doc_id": ["p", "q", "r", "s"], "text": "No. 5", **columns})
-    mentions = pd.DataFrame(columns=["doc_id", "type", "value", "shape"], dtype="str")
+    table = trace_table(list("pqrs"), empty_tokens(), find_mentions(documents, Syntax(empty_tokens()))[0])
     return group_reports(
-        documents, empty_tokens(), mentions, input_dates(documents), method=method, pattern=pattern
+        documents, lambda: read_traces(table), input_dates(documents), method=method, pattern=pattern
     )
 
 
@@ -136,7 +138,7 @@ def test_the_sample_is_regrouped_without_its_ids_and_without_comparing_all_pairs
     analysis = implicata.discover_schema(grouping="similarity")
     documents = analysis.documents
     assert score_grouping(documents["incident_id"], analysis.incidents["incident_id"])["f1"] > 0.95
-    terms = read_terms(documents["doc_id"].tolist(), analysis.tokens, analysis.mentions)
+    terms = read_traces(trace_table(documents["doc_id"].tolist(), analysis.tokens, analysis.mentions)).terms
     pairs = likeness.likely_pairs(terms, np.arange(len(documents)))
     assert len(pairs) <= (likeness.NEIGHBOURS + 1) * len(documents)
     assert set(pairs) - {"a", "b", "look_alike"} == set(WEIGHTS)

@@ -28,7 +28,9 @@ def read(frozen):
         tokens = frozen(*sentences)
         documents = pd.DataFrame([{"doc_id": "doc", "text": " ".join(tokens["form"]), **columns}])
         syntax = Syntax(tokens)
-        mentions = find_mentions(documents, syntax, published=input_dates(documents, date_column).published)
+        mentions, _ = find_mentions(
+            documents, syntax, published=input_dates(documents, date_column).published
+        )
         incidents = pd.DataFrame([{"doc_id": "doc", "incident_id": "one", "story": "doc"}])
         return syntax, pair_values(mentions if things else mentions[mentions["type"] != "text"], incidents)
 

@@ -20,7 +20,7 @@ def seen(frozen):
         shift = (hyphens.astype(int) + hyphens.shift(fill_value=False)).cumsum()
         text = " ".join(tokens["form"]).replace(" - ", "-")
         syntax = Syntax(tokens.assign(start=tokens["start"] - shift, end=tokens["end"] - shift))
-        mentions = find_mentions(pd.DataFrame([{"doc_id": "doc", "text": text}]), syntax)
+        mentions, _ = find_mentions(pd.DataFrame([{"doc_id": "doc", "text": text}]), syntax)
         values = pair_values(
             mentions, pd.DataFrame([{"doc_id": "doc", "incident_id": "one", "story": "doc"}])
         )
@@ -123,7 +123,7 @@ def test_a_regions_short_form_and_a_noun_before_a_firm_are_no_titles(seen):
 def test_a_firms_name_ends_with_its_sentence(frozen):
     tokens = frozen("They/PRP/2/nsubj met/VBD/0/root Voss/NNP/2/obj//ORG", "Association/NNP/0/root//ORG")
     documents = pd.DataFrame([{"doc_id": "doc", "text": " ".join(tokens["form"])}])
-    assert "Voss Association" not in set(find_mentions(documents, Syntax(tokens))["value"])
+    assert "Voss Association" not in set(find_mentions(documents, Syntax(tokens))[0]["value"])
 
 
 def test_the_ends_of_a_span_of_dates_are_told_apart(seen):

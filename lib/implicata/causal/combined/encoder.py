@@ -19,6 +19,7 @@ from implicata.base import cache as disk
 from implicata.base.errors import InputError
 from implicata.base.pool import Pool
 from implicata.base.pretrained import Bert, located
+from implicata.base.shares import in_shares
 from implicata.causal.actions.reading import Reading
 from implicata.causal.parameters import BASE
 
@@ -64,15 +65,14 @@ class Encoder:
         keys = [disk.digest("encoded", self.key, sentences) for _, sentences in texts]
         entries = disk.load(keys)
         missing = {key: text for key, (_, text) in zip(keys, texts, strict=True) if key not in entries}
-        sizes = np.cumsum([sum(map(len, text)) for text in missing.values()])
-        shares = groupby(zip(missing.items(), sizes // WORDS_PER_TASK, strict=True), key=lambda each: each[1])
-        tasks = [dict(item for item, _ in share) for _, share in shares]
+        shares = in_shares(((key, sum(map(len, text))) for key, text in missing.items()), WORDS_PER_TASK)
+        tasks = [{key: missing[key] for key in share} for share in shares]
         if tasks:
             _tuned(self, located(base, "encoder_model")[0])  # once, before the threads ask for it
         # BLAS rounds differently on several threads, so each task gets one.
         with threadpool_limits(1):
             for done in (pool or Pool()).imap(
-                partial(_encode, self, base), tasks, label="Reading", local="threads"
+                partial(_encode, self, base), tasks, total=len(tasks), label="Reading", local="threads"
             ):
                 disk.store(done)
                 entries |= done

@@ -16,7 +16,6 @@ from implicata.schema.values.lexicon import FAMILIES, TEXT
 
 FILLS = 0.25  # the chance from which a value fills its cell; half of the F1 to be had is best
 DOUBTFUL = 0.08  # and from which it is a rival, or makes a blank doubtful
-USUALLY_FILLED = 0.5
 BLANKS = ["incident_id", "attribute", "confidence", "value", "doc_id", "start", "end"]
 NO_MENTION = -10  # from here down, the `value_id` of words that are no mention
 
@@ -59,21 +58,21 @@ def doubtful_blanks(name: str, options: Options, chances: Floats, spans: Spans) 
     return rows.assign(attribute=name, confidence=(1 - confidence[doubtful]).round(3))[BLANKS]
 
 
-def usual_blanks(
-    attributes: Sequence[Attribute], cells: pd.DataFrame, values: pd.DataFrame, incidents: int
+def unjudged_blanks(
+    attributes: Sequence[Attribute], cells: pd.DataFrame, values: pd.DataFrame
 ) -> pd.DataFrame:
-    """The empty cells of columns that are mostly filled, where the incident states a value of their kind."""
-    firsts = values[[*BLANKS[3:], "incident_id"]].assign(family=values["type"].map(FAMILIES))
+    """The empty cells whose incident states a value of their column's kind. They have no confidence."""
+    firsts = values[[*BLANKS[3:], "incident_id"]].assign(
+        family=values["type"].map(FAMILIES), confidence=np.nan
+    )
     firsts = firsts.drop_duplicates(["incident_id", "family"])
     filled, parts = cells[cells["rank"] == 1].groupby("attribute")["incident_id"].unique(), []
-    for attribute in attributes:
-        if (
-            share := len(filled.get(attribute.name, ())) / incidents
-        ) >= USUALLY_FILLED and attribute.type != TEXT:
-            own = firsts[firsts["family"] == FAMILIES[attribute.type]]
-            own = own[~own["incident_id"].isin(filled[attribute.name])]
-            parts.append(own.assign(attribute=attribute.name, confidence=round(1 - share / 2, 3)))
-    return pd.concat([firsts[:0].assign(attribute="", confidence=0.0), *parts])[BLANKS]
+    for attribute in (attribute for attribute in attributes if attribute.type != TEXT):
+        own = firsts[firsts["family"] == FAMILIES[attribute.type]]
+        parts.append(
+            own[~own["incident_id"].isin(filled.get(attribute.name, []))].assign(attribute=attribute.name)
+        )
+    return pd.concat([firsts[:0].assign(attribute=""), *parts])[BLANKS]
 
 
 def _located(options: Options, spans: Spans) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The columns that a user asks for, and the options that a model's answers give them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
+from implicata.base.pool import Pool
 from implicata.base.pretrained import answer_scores
 from implicata.schema.asking.options import Answers, Options, gather
 from implicata.schema.asking.passages import passages
 from implicata.schema.asking.spans import Spans
 from implicata.schema.attributes import TYPES, Attribute, Schema, name_fault
 from implicata.schema.values.lexicon import NAME_TYPES, TEXT
+from implicata.schema.values.syntax import Syntax
 from implicata.text.readers import read_table
 from implicata.text.readers.header import unused
 
@@ -63,13 +65,30 @@ def with_asked(schema: Schema, asked: Iterable[Attribute]) -> Schema:
 class Asker:
     """Gives each column its options. The model reads each passage once for each question."""
 
-    def __init__(self, spans: Spans, documents: pd.DataFrame, model: str) -> None:
-        self.spans, self._documents, self._model = spans, documents, model
+    def __init__(
+        self,
+        reports: pd.DataFrame,
+        values: pd.DataFrame,
+        syntax: Callable[[], Syntax],
+        model: str,
+        pool: Pool,
+    ) -> None:
+        self._reports, self.values, self._syntax, self._model, self._pool = (
+            reports,
+            values,
+            syntax,
+            model,
+            pool,
+        )
         self._options: dict[tuple[str, str], Options] = {}
 
     @cached_property
+    def spans(self) -> Spans:
+        return Spans(self._reports, self._syntax(), self.values)
+
+    @cached_property
     def _passages(self) -> pd.DataFrame:
-        return passages(self._documents, self.spans.syntax.tokens)
+        return passages(self._reports, self.spans.syntax.tokens)
 
     def _answers(self, question: str, kind: str) -> Answers:
         chosen = self._passages
@@ -79,7 +98,7 @@ class Asker:
                 np.searchsorted(rows, chosen["last"], "right") > np.searchsorted(rows, chosen["first"])
             ]
         pairs = [(question, text) for text in chosen["text"].tolist()]
-        return Answers(self.spans, chosen, answer_scores(self._model, pairs, label=question))
+        return Answers(self.spans, chosen, answer_scores(self._model, pairs, label=question, pool=self._pool))
 
     def options(self, kind: str, question: str = "") -> Options:
         if (kind, question) not in self._options:

@@ -22,15 +22,11 @@ MIXER = 1_000_003
 class Spans:
     """A span is its `first` and `last` row of the token table."""
 
-    def __init__(
-        self, documents: pd.DataFrame, syntax: Syntax, values: pd.DataFrame, incidents: pd.DataFrame
-    ) -> None:
+    def __init__(self, reports: pd.DataFrame, syntax: Syntax, values: pd.DataFrame) -> None:
         self.syntax, self.values = syntax, values
         doc_ids = syntax.columns["doc_id"]
-        self.reports = (
-            incidents.merge(documents[["doc_id", "text"]]).set_index("doc_id").loc[doc_ids.distinct]
-        )
-        self.incidents = pd.Index(sorted(set(incidents["incident_id"])), dtype="str")
+        self.reports = reports.set_index("doc_id").loc[doc_ids.distinct]
+        self.incidents = pd.Index(sorted(set(reports["incident_id"])), dtype="str")
         self.report_of = doc_ids.codes
         self.incident_of = self.incidents.get_indexer(self.reports["incident_id"])[self.report_of]
         self.starts, self.ends = (syntax.tokens[name].to_numpy() for name in ("start", "end"))

@@ -1,13 +1,13 @@
 """Fill the columns that are asked for, and let every column learn from its reviewed cells."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from implicata.schema.asking.chosen import FILLS, chosen_cells, doubtful_blanks, usual_blanks
+from implicata.schema.asking.chosen import FILLS, chosen_cells, doubtful_blanks, unjudged_blanks
 from implicata.schema.asking.examples import Reviews, lesson_from, out_of_reach, presuming
 from implicata.schema.asking.options import Options
 from implicata.schema.asking.questions import Asker
@@ -52,22 +52,30 @@ class _Pupil(NamedTuple):
 
 
 def teach(
-    schema: Schema, evidence: pd.DataFrame, cells: pd.DataFrame, asker: Asker, reviews: Reviews
+    schema: Schema,
+    evidence: pd.DataFrame,
+    cells: pd.DataFrame,
+    asker: Asker,
+    reviews: Reviews,
+    learners: Collection[str] | None = None,
 ) -> Taught:
-    """`evidence` and `cells` are those of the discovered columns. They stay unless learning helps."""
-    spans = asker.spans
+    """`evidence` and `cells` are those of the discovered columns. They stay unless learning helps.
+
+    `learners` are the columns that it helps, if that has been decided on other reports.
+    """
     pupils = [p for a in schema.attributes if (p := _pupil(a, cells, asker, reviews.get(a.name, {})))]
     untaught = _ranked(pupils, {})
-    lessons = _lessons(pupils, untaught, reviews, spans)
+    lessons = _lessons(pupils, untaught, reviews, asker.spans) if pupils else {}
     taught = _ranked(pupils, lessons) if lessons else untaught
     parts, blanks, accuracy, moved = [], [], [], {name: list[str]() for name in untaught}
     for pupil in pupils:
-        name, options = pupil.attribute.name, pupil.options
+        name, options, spans = pupil.attribute.name, pupil.options, asker.spans
         before, after = pupil.hits(untaught[name]), pupil.hits(taught[name])
         # Within one standard error, an asked column has the benefit of the doubt, and no other.
         luck = np.sqrt((after != before).sum())
         bar = -luck - 0.5 if pupil.attribute.question else luck
-        learns = pupil.has_only_examples or (name in lessons and after.sum() - before.sum() > bar)
+        helps = after.sum() - before.sum() > bar if learners is None else name in learners
+        learns = pupil.has_only_examples or (name in lessons and helps)
         if len(after) >= FEWEST_REVIEWS:
             accuracy.append((name, len(after), before.sum(), (after if learns else before).sum(), learns))
         if not (learns or pupil.attribute.is_users):
@@ -85,7 +93,7 @@ def teach(
     evidence = pd.concat([evidence, *(part[0] for part in parts)], ignore_index=True)
     cells = pd.concat([cells, *(part[1] for part in parts)], ignore_index=True)
     plain = [a for a in schema.attributes if not (a.is_users or moved.get(a.name))]
-    doubts = pd.concat([*blanks, usual_blanks(plain, cells, spans.values, len(spans.incidents))])
+    doubts = pd.concat([*blanks, unjudged_blanks(plain, cells, asker.values)])
     return Taught(evidence, cells, doubts, pd.DataFrame(accuracy, columns=ACCURACY), moved)
 
 

@@ -57,7 +57,9 @@ def context_table(rows: Iterable[tuple[int, str, str]]) -> pd.DataFrame:
 
 
 @collector_paused()
-def path_contexts(syntax: Syntax, values: pd.DataFrame, *, follows_names: bool = True) -> pd.DataFrame:
+def path_contexts(
+    syntax: Syntax, values: pd.DataFrame, *, verbs: Iterable[str] = (), follows_names: bool = True
+) -> pd.DataFrame:
     """Give each mention its dependency paths and its neighbours. An age also takes its bearer's contexts."""
     mentions = list(
         map(Mention._make, zip(*(values[name].tolist() for name in Mention._fields), strict=True))
@@ -69,7 +71,7 @@ def path_contexts(syntax: Syntax, values: pd.DataFrame, *, follows_names: bool =
             in_sum.update(range(mention.first, mention.last + 1))
         elif mention.shape != IMPLIED and mention.type != TEXT:
             types[mention.first : mention.last + 1] = [mention.type] * (mention.last + 1 - mention.first)
-    walk, elsewhere = Paths(syntax, types, follows_names), _of_other_times(syntax)
+    walk, elsewhere = Paths(syntax, types, set(verbs) or syntax.verbs, follows_names), _of_other_times(syntax)
     labels = {row: f.label for f in find_fields(syntax) for row in range(f.colon + 1, f.last + 1)}
     found = []
     for mention in mentions:

@@ -28,13 +28,8 @@ PRONOUNS |= dict.fromkeys(("it", "its"), ("organisation", "name"))
 class Paths:
     """Walks one corpus. `types` marks the rows of values, which a path never spells out."""
 
-    def __init__(self, syntax: Syntax, types: list[str], follows_names: bool = True) -> None:
-        self.syntax, self.types, self.follows_names = syntax, types, follows_names
-        lemmas = syntax.columns["lemma"]
-        self.verbs = {
-            lemmas.distinct[code]
-            for code in np.unique(lemmas.codes[syntax.columns["upos"].where("VERB".__eq__)])
-        }
+    def __init__(self, syntax: Syntax, types: list[str], verbs: set[str], follows_names: bool) -> None:
+        self.syntax, self.types, self.verbs, self.follows_names = syntax, types, verbs, follows_names
 
     def noun(self, row: int) -> str:
         lemma = self.syntax.lemma[row]

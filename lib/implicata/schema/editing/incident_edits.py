@@ -28,7 +28,7 @@ class _Incident:
 
 
 def regroup(
-    incidents: pd.DataFrame, tokens: pd.DataFrame, corrections: Corrections, ids: DocumentIds
+    incidents: pd.DataFrame, texts: pd.Series, corrections: Corrections, ids: DocumentIds
 ) -> tuple[pd.DataFrame, Corrections]:
     """Go through the corrections in order. A split without a name gets the one that it is given here."""
     if not corrections:
@@ -59,7 +59,7 @@ def regroup(
     if (moved := incidents["incident_id"] != names).any():
         grouped_by = incidents["grouped_by"].mask(moved, "correction")
         incidents = incidents.assign(incident_id=pd.array(names, "str"), grouped_by=grouped_by)
-        incidents = incidents.assign(story=find_stories(incidents, tokens))
+        incidents = incidents.assign(story=find_stories(incidents, texts))
     return incidents, tuple(rows)
 
 

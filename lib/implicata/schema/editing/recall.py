@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from implicata.base.errors import InputError
@@ -92,6 +93,12 @@ class EarlierRun:
         reports = read_sqlite(self._file, ["reports"])["reports"]
         before, now = (set(table["text"].tolist()) for table in (reports, self._corpus.documents))
         return reports if 2 * len(before & now) >= min(len(before), len(now)) else reports[:0]
+
+    @property
+    def learned_from(self) -> np.ndarray:
+        """The `Corpus.keys` of the reports that it learned from, or would have without a saved schema."""
+        table = read_sqlite(self._file, ["learned_from"]).get("learned_from") if self._file else None
+        return np.array([] if table is None else table["key"], np.int64).view(np.uint64)
 
     @cached_property
     def _texts(self) -> dict[str, str]:

@@ -1,7 +1,11 @@
 """The finished database as plain tables, which the CSV, Excel and SQLite files and the report all show."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from implicata.schema.attributes import NUMERIC, Schema
@@ -12,25 +16,53 @@ VALUE = ["incident_id", "attribute", "value"]
 PLACE = ["doc_id", "start", "end", "text"]
 SETTING = ["sentence", "sentence_start", "page"]
 CELL_COLUMNS = ["incident_id", "attribute", "rank", "value", "confidence", *PLACE, "status", "reports"]
+UNWRITTEN = ["type", "number"]
 # An input column of such a name gets a prefix, in every file alike.
 TAKEN = {*CELL_COLUMNS, *SETTING, "story", "grouped_by", "context", "weight", "item"}
 TAKEN |= {"action", "correction", "applied", "other_values"}
 AROUND = 300  # characters kept on each side of a value, in case a parser took a whole page for a sentence
 
 
-class Database(NamedTuple):
-    """`sentence_start` is where `sentence` begins in its report; `page` is filled for PDF files."""
+class Part(NamedTuple):
+    """Some incidents' rows. `sentence_start` is where `sentence` begins in its report; PDFs give `page`."""
+
+    cells: pd.DataFrame  # one row a value, with its best evidence
+    evidence: pd.DataFrame  # one row a mention
+    blanks: pd.DataFrame  # one row for each empty cell that may be in doubt, with a value that it might have
+    together: pd.DataFrame  # one row for each value of an item
+
+    @property
+    def written_cells(self) -> pd.DataFrame:
+        return self.cells.drop(columns=UNWRITTEN)
+
+
+@dataclass(frozen=True)
+class Database:
+    """The large tables come in `parts`. Only who asks for a whole one holds it, and no writer does."""
 
     records: pd.DataFrame  # one row an incident: the attributes, and then the input's own columns
     attributes: pd.DataFrame
     contexts: pd.DataFrame  # attribute, context, weight
     reports: pd.DataFrame  # doc_id, incident_id, story, grouped_by, text
     sources: pd.DataFrame  # doc_id, file and the input's other columns
-    cells: pd.DataFrame  # one row a value, with its best evidence
-    evidence: pd.DataFrame  # one row a mention
-    blanks: pd.DataFrame  # one row for each empty cell that is in doubt, with a value that it might have
-    together: pd.DataFrame  # one row for each value of an item
+    parts: Iterable[Part]
     pins: dict[str, str]  # by which a correction finds each attribute again
+    learned_from: np.ndarray  # the `Corpus.keys` of the reports that the columns come from
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return pd.concat([part.cells for part in self.parts], ignore_index=True)
+
+    @cached_property
+    def evidence(self) -> pd.DataFrame:
+        return pd.concat([part.evidence for part in self.parts], ignore_index=True)
+
+    @cached_property
+    def together(self) -> pd.DataFrame:
+        return pd.concat([part.together for part in self.parts], ignore_index=True)
+
+    def cells_of(self, incidents: Collection[str]) -> pd.DataFrame:
+        return pd.concat(part.cells[part.cells["incident_id"].isin(incidents)] for part in self.parts)
 
     def with_sources(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the input's other columns (URL, outlet, date) to a table that has `doc_id`."""
@@ -81,22 +113,23 @@ class Database(NamedTuple):
         return pd.DataFrame(columns)
 
 
-def assemble(
+def assemble(documents: pd.DataFrame, *, schema: Schema, **tables: Any) -> Database:
+    wordings = [(a.name, wording, a.contexts[wording]) for a in schema.attributes for wording in a.wordings]
+    contexts = pd.DataFrame(wordings, columns=["attribute", "context", "weight"]).astype(
+        {"weight": "float64"}
+    )
+    return Database(contexts=contexts, sources=_sources(documents), **tables)
+
+
+def part_of(
     corpus: Corpus,
-    *,
-    schema: Schema,
-    attributes: pd.DataFrame,
-    incidents: pd.DataFrame,
     sentences: pd.DataFrame,
-    records: pd.DataFrame,
     cells: pd.DataFrame,
     evidence: pd.DataFrame,
     blanks: pd.DataFrame,
     together: pd.DataFrame,
-    pins: dict[str, str],
-) -> Database:
-    """Gather the stages' tables. Evidence for a value that a correction cleared is left out."""
-    contexts = [(a.name, wording, a.contexts[wording]) for a in schema.attributes for wording in a.wordings]
+) -> Part:
+    """Give each row its sentence. Evidence for a value that a correction cleared is left out."""
     kept = evidence.drop(columns="value").merge(cells[[*VALUE, "value_id"]])  # a correction may respell it
     pointed = cells.dropna(subset="start").astype({"start": "int64", "end": "int64"})
     # A value that a correction set may point at words that no context had picked out.
@@ -107,20 +140,8 @@ def assemble(
     )
     nullable = dict.fromkeys(["start", "end"], "Int64")
     settings = stated[[*key, *SETTING]].astype(nullable | {"sentence_start": "Int64"})
-    return Database(
-        records=records,
-        attributes=attributes,
-        contexts=pd.DataFrame(contexts, columns=["attribute", "context", "weight"]).astype(
-            {"weight": "float64"}
-        ),
-        reports=incidents.merge(corpus.documents[["doc_id", "text"]]),
-        sources=_sources(corpus.documents),
-        cells=cells[CELL_COLUMNS].astype(nullable).merge(settings, how="left"),
-        evidence=stated,
-        blanks=_in_sentences(blanks, sentences, corpus),
-        together=together,
-        pins=pins,
-    )
+    cells = cells[[*CELL_COLUMNS, *UNWRITTEN]].astype(nullable).merge(settings, how="left")
+    return Part(cells, stated, _in_sentences(blanks, sentences, corpus), together)
 
 
 def sentence_bounds(tokens: pd.DataFrame) -> pd.DataFrame:

@@ -48,6 +48,11 @@ def load_schema(path: Path | str) -> Schema:
     )
 
 
+def schema_from_text(text: str) -> Schema:
+    """Undo `schema_text`."""
+    return _schema(json.loads(text))
+
+
 def _schema(content: dict[str, Any]) -> Schema:
     schema: Schema = _built(Schema, content | {"before": None}, "the schema")
     for attributes in (schema.attributes, schema.runners_up):

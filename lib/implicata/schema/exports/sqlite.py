@@ -12,7 +12,7 @@ from implicata.base.files import replacing
 from implicata.schema.exports.database import Database
 
 FORMAT_VERSION = 2  # kept in the file's `PRAGMA user_version`
-ROWS_AT_ONCE = 10_000  # as Python objects, rows take several times their size in a table
+ROWS_AT_ONCE = 5_000  # as Python objects, rows take several times their size in a table
 INCIDENT = "FOREIGN KEY (incident_id) REFERENCES records (incident_id)"
 ATTRIBUTE = "FOREIGN KEY (attribute) REFERENCES attributes (attribute)"
 REPORT = "FOREIGN KEY (doc_id) REFERENCES reports (doc_id)"
@@ -30,7 +30,9 @@ KEYS = {
         ATTRIBUTE,
         REPORT,
     ],
+    "learned_from": [],
 }
+NEW_TABLES = ("own_columns", "learned_from")  # which version 1 lacks
 SQL_TYPES = {"i": "INTEGER", "b": "INTEGER", "f": "REAL"}  # by the kind of a column's dtype
 
 
@@ -41,11 +43,10 @@ def write_sqlite(database: Database, path: Path | str) -> None:
         "own_columns": database.records[["incident_id", *database.own_columns]],
         "attributes": database.attributes,
         "contexts": database.contexts,
-        "reports": database.with_sources(database.reports),
-        "cells": _without_blank_reports(database.cells),
-        "evidence": database.with_sources(database.evidence),
+        "reports": database.reports.join(database.sources.drop(columns="doc_id")),
         "items": database.typed(database.items, mixed=False),
         "item_values": _without_blank_reports(database.together),
+        "learned_from": pd.DataFrame({"key": database.learned_from.view("int64")}),
     }
     with replacing(path) as draft:
         try:
@@ -56,7 +57,10 @@ def write_sqlite(database: Database, path: Path | str) -> None:
                     f"PRAGMA user_version = {FORMAT_VERSION}; BEGIN"
                 )
                 for name, table in tables.items():
-                    _create(connection, name, table)
+                    _append(connection, name, table)
+                for part in database.parts:
+                    _append(connection, "cells", _without_blank_reports(part.written_cells))
+                    _append(connection, "evidence", database.with_sources(part.evidence))
                 connection.execute("CREATE INDEX evidence_of_cell ON evidence (incident_id, attribute)")
         except sqlite3.OperationalError as error:
             raise OSError(f"Cannot write the SQLite database: {error}") from error
@@ -72,8 +76,8 @@ def read_sqlite(path: Path | str, tables: Iterable[str] = KEYS) -> dict[str, pd.
                     f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
                     "upgrade implicata"
                 )
-            if not connection.execute("PRAGMA table_info(own_columns)").fetchone():  # 0.1.0 wrote none
-                tables = [name for name in tables if name != "own_columns"]
+            present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            tables = [name for name in tables if name in present or name not in NEW_TABLES]
             query = "SELECT * FROM {}"
             return {
                 name: pd.read_sql(query.format(name), connection, dtype_backend="numpy_nullable")
@@ -90,11 +94,13 @@ def _without_blank_reports(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(doc_id=table["doc_id"].replace("", None))
 
 
-def _create(connection: sqlite3.Connection, name: str, table: pd.DataFrame) -> None:
+def _append(connection: sqlite3.Connection, name: str, table: pd.DataFrame) -> None:
     columns = [
         f"{_quoted(str(title))} {SQL_TYPES.get(kind.kind, 'TEXT')}" for title, kind in table.dtypes.items()
     ]
-    connection.execute(f"CREATE TABLE {name} (\n  " + ",\n  ".join(columns + KEYS[name]) + "\n)")
+    connection.execute(
+        f"CREATE TABLE IF NOT EXISTS {name} (\n  " + ",\n  ".join(columns + KEYS[name]) + "\n)"
+    )
     insert = f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})"
     for first in range(0, len(table), ROWS_AT_ONCE):
         rows = table.iloc[first : first + ROWS_AT_ONCE]

@@ -15,9 +15,12 @@ from implicata.schema.editing.own_columns import DIVIDER, own_marks
 from implicata.schema.editing.review_answers import ANSWERS, REVIEW, WRITTEN
 from implicata.schema.editing.typed_values import LONGEST
 from implicata.schema.editing.workbook_edits import TWINS
-from implicata.schema.exports.database import Database
+from implicata.schema.exports.database import Database, Part
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
+MOST_REVIEWED = 20_000
+KEY = ["incident_id", "attribute"]
+USUALLY_FILLED = 0.5
 CUT = " … [cut here, since a cell holds no more; records.sqlite has the whole text]"
 EVEN = 0.4  # the chance of a value at which a review teaches most
 WIDEST, SENTENCE_WIDTH = 36, 90
@@ -36,25 +39,35 @@ def review_table(database: Database, reviewed: pd.DataFrame | None = None) -> pd
     The columns take turns, each with the cell that it is least sure of: that is where a review teaches most.
     The cells that have been `reviewed` come last.
     """
-    cells, others = database.cells, dict[tuple[str, ...], list[str]]()
+    shares = database.records.notna().mean()
+    best = pd.DataFrame()
+    for part in database.parts:
+        best = pd.concat([best, _reviewable(part, shares, reviewed)]).sort_values(["doubt", *KEY])
+        best["turn"] = best.groupby(["done", "attribute"]).cumcount()
+        best = best.sort_values(["done", "turn", "doubt"]).head(MOST_REVIEWED)
+    best["sentence"] = best["sentence"].str.replace(r"\s+", " ", regex=True)
+    table = database.with_sources(best[[*REVIEW, "doc_id", "page"]])
+    return table if table["page"].notna().any() else table.drop(columns="page")
+
+
+def _reviewable(part: Part, shares: pd.Series, reviewed: pd.DataFrame | None) -> pd.DataFrame:
+    cells, others = part.cells, dict[tuple[str, ...], list[str]]()
     for incident, attribute, value in cells.loc[
         cells["rank"] > 1, ["incident_id", "attribute", "value"]
     ].to_numpy():
         others.setdefault((incident, attribute), []).append(value)
-    key, best = ["incident_id", "attribute"], cells[cells["rank"] == 1]
-    listed = ["; ".join(others.get(cell, ())) for cell in best[key].itertuples(index=False, name=None)]
+    best = cells[cells["rank"] == 1]
+    listed = ["; ".join(others.get(cell, ())) for cell in best[KEY].itertuples(index=False, name=None)]
     best = best.assign(other_values=listed, doubt=abs(best["confidence"] - EVEN))
-    blanks = database.blanks.assign(other_values=database.blanks["value"], value="", reports=0)
+    # A blank that no model has judged is in doubt if its column is mostly filled.
+    share = part.blanks["attribute"].map(shares).astype("float64")
+    usual = (1 - share / 2).round(3).where(share >= USUALLY_FILLED)
+    blanks = part.blanks.fillna({"confidence": usual}).dropna(subset="confidence")
+    blanks = blanks.assign(other_values=blanks["value"], value="", reports=0)
     blanks = blanks.assign(doubt=abs(1 - blanks["confidence"] - EVEN))
-    best = pd.concat([best, blanks]).drop_duplicates(key).assign(action="", correction="")
-    done = best.set_index(key).index.isin([] if reviewed is None else reviewed.set_index(key).index)
-    best = best.assign(done=done)[~done | (best["value"] != "")].sort_values(["doubt", *key])
-    best = best.assign(turn=best.groupby(["done", "attribute"]).cumcount()).sort_values(
-        ["done", "turn", "doubt"]
-    )
-    best["sentence"] = best["sentence"].str.replace(r"\s+", " ", regex=True)
-    table = database.with_sources(best[[*REVIEW, "doc_id", "page"]])
-    return table if table["page"].notna().any() else table.drop(columns="page")
+    best = pd.concat([best, blanks]).drop_duplicates(KEY).assign(action="", correction="")
+    done = best.set_index(KEY).index.isin([] if reviewed is None else reviewed.set_index(KEY).index)
+    return best.assign(done=done)[~done | (best["value"] != "")]
 
 
 def write_workbook(

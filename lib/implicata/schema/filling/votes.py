@@ -81,33 +81,43 @@ class Ballot:
         stories = self.mentions.groupby("incident_id", sort=False)["story"].nunique()
         self.stories_of_incident = stories.to_numpy()
 
-        self.words_of: list[str] = seen["words"].iloc[_firsts(self.context_of_sighting)].tolist()
-        self.words: dict[str, list[int]] = {}
-        for at, line in enumerate(self.words_of):
-            for word in line.split():
-                self.words.setdefault(word, []).append(at)
+        # A wording is a context with its words: the "shot" of "[N] shot" is a noun or a verb. Learning goes
+        # by a context's first wording, and votes by each sighting's own, so that no report sways another.
+        lines, spelt = pd.factorize(seen["words"])
+        self.wording_of_sighting = pd.factorize(self.context_of_sighting * len(spelt) + lines)[0]
+        firsts = _firsts(self.wording_of_sighting)
+        self.context_of_wording, self._lines = self.context_of_sighting[firsts], spelt[lines[firsts]].tolist()
+        self._usual = _firsts(self.context_of_wording)
+        self.words_of: list[str] = [self._lines[at] for at in self._usual.tolist()]
+        self.words, self._wordings = _having(self.words_of), _having(self._lines)
         self.word_of_pair = np.repeat(np.arange(len(self.words)), [len(c) for c in self.words.values()])
         self.context_of_pair = np.array([at for c in self.words.values() for at in c], dtype=np.int64)
 
-    @cached_property
+    @property
     def counted(self) -> NDArray[np.object_]:
         """The noun that each context counts, or ""."""
-        pairs = zip(self.contexts, self.words_of, strict=True)
-        return np.array([counted_noun(context, words.split()) for context, words in pairs], dtype=object)
+        return self._counted[self._usual]
+
+    @cached_property
+    def _counted(self) -> NDArray[np.object_]:
+        names = list(self.contexts)
+        pairs = zip(self.context_of_wording.tolist(), self._lines, strict=True)
+        return np.array([counted_noun(names[at], words.split()) for at, words in pairs], dtype=object)
 
     @cached_property
     def _counts_no_people(self) -> NDArray[np.bool_]:
-        return human(self.counted) == 0
+        return human(self._counted) == 0
 
     def among(self, contexts: Iterable[str]) -> NDArray[np.bool_]:
         return self._listed(dict.fromkeys(contexts, 1.0), np.zeros(len(self.contexts))) > 0
 
-    def context_weights(self, attribute: Attribute) -> Floats:
+    def _wording_weights(self, attribute: Attribute) -> Floats:
         """A context's own weight if the attribute lists it, and else that of its strongest word."""
-        weights = np.full(len(self.contexts), attribute.words.get(ANY_WORDING, 0.0))
+        weights = np.full(len(self._lines), attribute.words.get(ANY_WORDING, 0.0))
         for word, weight in sorted(attribute.words.items(), key=lambda item: item[1]):
-            weights[self.words.get(word, [])] = weight
-        return self._listed(attribute.contexts, weights)
+            weights[self._wordings.get(word, [])] = weight
+        own = self._listed(attribute.contexts, np.full(len(self.contexts), np.nan))[self.context_of_wording]
+        return np.where(np.isnan(own), weights, own)
 
     def _listed(self, listed: dict[str, float], weights: Floats) -> Floats:
         for context, weight in listed.items():
@@ -116,7 +126,7 @@ class Ballot:
         return weights
 
     def votes(self, attribute: Attribute) -> Votes:
-        sightings = self.context_weights(attribute)[self.context_of_sighting]
+        sightings = self._wording_weights(attribute)[self.wording_of_sighting]
         sightings[self.denies[self.mention_of_sighting] & (sightings < OWN_WORDING)] = 0.0
         if self.is_first[self.context_of_sighting[sightings > 0]].any():
             # Coming first says nothing of a value that has a context which is listed as not belonging.
@@ -124,11 +134,11 @@ class Ballot:
             values = self.value_of_sighting
             explained = np.bincount(values, foreign[self.context_of_sighting])[values] > 0
             sightings[explained & self.is_first[self.context_of_sighting]] = 0.0
-        doubts = self._listed(attribute.doubts, np.zeros(len(self.contexts)))
+        doubts = self._listed(attribute.doubts, np.zeros(len(self.contexts)))[self.context_of_wording]
         if attribute.nouns:
-            doubts[self._counts_no_people & ~np.isin(self.counted, attribute.nouns)] = 1.0
+            doubts[self._counts_no_people & ~np.isin(self._counted, attribute.nouns)] = 1.0
         mentions = self._suited(attribute, largest(self.mention_of_sighting, sightings))
-        mentions *= 1 - largest(self.mention_of_sighting, doubts[self.context_of_sighting])
+        mentions *= 1 - largest(self.mention_of_sighting, doubts[self.wording_of_sighting])
         if attribute.rivals:
             rivals = self._listed(attribute.rivals, np.zeros(len(self.contexts)))[self.context_of_sighting]
             tellings = self.telling_of_mention
@@ -218,6 +228,15 @@ def largest(groups: Integers, amounts: Floats, size: int = 0) -> Floats:
     result = np.zeros(size or groups.max(initial=-1) + 1)
     np.maximum.at(result, groups, amounts)
     return result
+
+
+def _having(lines: list[str]) -> dict[str, list[int]]:
+    """The lines that have each word."""
+    found: dict[str, list[int]] = {}
+    for at, line in enumerate(lines):
+        for word in line.split():
+            found.setdefault(word, []).append(at)
+    return found
 
 
 def _firsts(codes: Integers) -> Integers:

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from implicata.schema.incidents.differences import Differences
 from implicata.schema.incidents.folders import incident_folders
 from implicata.schema.incidents.grouping import similar_reports
 from implicata.schema.incidents.stories import find_stories
+from implicata.schema.incidents.terms import Traces
 from implicata.schema.values.published import InputDates
 from implicata.text.ids import DocumentIds
 
@@ -25,8 +28,7 @@ MISSING = {
 
 def group_reports(
     documents: pd.DataFrame,
-    tokens: pd.DataFrame,
-    mentions: pd.DataFrame,
+    traced: Callable[[], Traces],
     dates: InputDates,
     *,
     method: str = "auto",
@@ -35,15 +37,16 @@ def group_reports(
     """One row a report: `doc_id`, `incident_id`, `story` and `grouped_by`.
 
     A report that the method says nothing about (a blank id, no match) is an incident of its own, named
-    after the report, and its `grouped_by` is "none". Copies of one text share a `story`.
+    after the report, and its `grouped_by` is "none". Copies of one text share a `story`. `traced` is
+    called only if reports have to be compared, since that takes their parses.
     """
-    doc_ids = documents["doc_id"].tolist()
+    doc_ids, traced = documents["doc_id"].tolist(), cache(traced)
     given = {"column": _labels(documents, "incident_id"), "folder": _labels(documents, "folder")}
     compared = [method == "similarity"] * len(doc_ids)
     if method == "auto":
         method = "pattern" if pattern else "column" if any(given["column"]) else "folder"
         if method == "folder":
-            compared = _outside_incident_folders(given["folder"], doc_ids, mentions)
+            compared = _outside_incident_folders(given["folder"], traced)
     if method == "pattern" and pattern:
         labels = matched_labels(documents["text"].tolist(), pattern)
         if not any(labels):
@@ -58,7 +61,7 @@ def group_reports(
         raise InputError(f"grouping is {method!r}, but {MISSING[method]}.")
     ways = [method if label else "none" for label in labels]
     if any(compared):
-        groups = similar_reports(doc_ids, tokens, mentions, Differences(documents, mentions, dates))
+        groups = similar_reports(traced(), Differences(documents, dates))
         firsts = pd.Series(doc_ids, dtype="str").groupby([groups, np.array(compared)]).transform("min")
         labels = np.where(compared, firsts, labels).tolist()
         ways = np.where(compared, "similarity", ways).tolist()
@@ -71,7 +74,7 @@ def group_reports(
         },
         dtype="str",
     )
-    incidents.insert(2, "story", pd.array(find_stories(incidents, tokens), dtype="str"))
+    incidents.insert(2, "story", find_stories(incidents, documents["text"]))
     return incidents
 
 
@@ -120,7 +123,7 @@ def _labels(documents: pd.DataFrame, column: str) -> list[str]:
     return [str(label).strip() for label in documents[column].fillna("")]
 
 
-def _outside_incident_folders(folders: list[str], doc_ids: list[str], mentions: pd.DataFrame) -> list[bool]:
+def _outside_incident_folders(folders: list[str], traced: Callable[[], Traces]) -> list[bool]:
     # One subfolder that holds everything, as an unpacked archive leaves it, tells nothing apart.
-    kept = incident_folders(folders, doc_ids, mentions) if len(set(folders) - {""}) > 1 else set()
+    kept = incident_folders(folders, traced().valued) if len(set(folders) - {""}) > 1 else set()
     return [not kept or (folder != "" and folder not in kept) for folder in folders]

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from implicata.schema.incidents.terms import Ints
+from implicata.schema.incidents.terms import Ints, Terms
 from implicata.schema.values.published import NOT_GIVEN, Days, InputDates
 
 SHORT = 80  # words
@@ -33,7 +33,7 @@ OF_INCIDENT = frozenset("incident event case accident occurrence occurred".split
 class Differences:
     """`columns` are those of the input that can keep reports apart."""
 
-    def __init__(self, documents: pd.DataFrame, mentions: pd.DataFrame, dates: InputDates) -> None:
+    def __init__(self, documents: pd.DataFrame, dates: InputDates) -> None:
         self.is_short = (documents["text"].str.count(r"\S+") < SHORT).to_numpy()
         self.days = {" or ".join(dates.publication): dates.published} if dates.publication else {}
         self.labels: dict[str, Ints] = {}  # a number for each distinct cell, and -1 for a blank
@@ -49,13 +49,6 @@ class Differences:
             elif (labels := pd.factorize(cells.str.strip().str.casefold().replace("", None))[0]).max() > 0:
                 self.labels[name] = labels
         self.columns = [*self.days, *self.labels]
-        kind, value = mentions["type"], mentions["value"]
-        is_name = ((kind == "person") & value.str.contains(" ")) | ((kind == "code") & (value.str.len() > 2))
-        naming = mentions[is_name | ((kind == "date") & value.str.contains(r"\d{4}-\d\d-\d\d"))]
-        self.naming = (
-            pd.Index(documents["doc_id"]).get_indexer(naming["doc_id"]),
-            pd.factorize(naming["value"])[0],
-        )
 
     def split(self, group: Ints) -> Ints:
         """Divide copies of one text where the columns differ."""
@@ -68,20 +61,20 @@ class Differences:
             keys.append((days - pd.Series(days).groupby(group).transform("min").to_numpy()) // period)
         return pd.factorize(pd.MultiIndex.from_arrays(keys))[0]
 
-    def apart(self, pairs: pd.DataFrame, group: Ints) -> NDArray[np.bool_]:
+    def apart(self, pairs: pd.DataFrame, group: Ints, naming: Terms) -> NDArray[np.bool_]:
         """Whether the columns keep each of these pairs of groups from joining."""
         if not self.columns:
             return np.zeros(len(pairs), bool)
         a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
 
-        def share(reports: Ints, terms: Ints) -> NDArray[np.bool_]:
+        def share(reports: np.ndarray, terms: np.ndarray) -> NDArray[np.bool_]:
             shape = group.max() + 1, terms.max(initial=0) + 1
             table = sparse.csr_array((np.ones(len(terms)), (group[reports], terms)), shape=shape)
             return np.asarray(table[a].multiply(table[b]).sum(axis=1) > 0)
 
         is_long = np.bincount(group, ~self.is_short) > 0
         short = ~(is_long[a] | is_long[b])
-        is_copy, shared = short & (pairs["copied"] > COPIED).to_numpy(), share(*self.naming)
+        is_copy, shared = short & (pairs["copied"] > COPIED).to_numpy(), share(*naming[:2])
         named, is_form = shared & ~is_copy, is_copy | (short & (pairs["contradictions"] > 0).to_numpy())
         allowed = np.select([is_form & ~shared, short], [0, SHORT_DAYS_APART], DAYS_APART)
         apart = np.zeros(len(pairs), bool)

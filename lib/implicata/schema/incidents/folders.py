@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from implicata.schema.values.counts import IMPLIED, SUM
+from implicata.schema.incidents.terms import Terms
 from implicata.schema.values.dates import MONTH_NUMBERS
 
 _PERIOD = rf"(?:(?:19|20)\d\ds?|q[1-4]|{'|'.join(MONTH_NUMBERS)})"
@@ -20,14 +20,11 @@ USUAL, ENOUGH, NOISE = 0.25, 0.12, 0.1
 TRUST = 3  # the pairs of reports that an expectation counts for
 
 
-def incident_folders(folders: list[str], doc_ids: list[str], mentions: pd.DataFrame) -> set[str]:
+def incident_folders(folders: list[str], valued: Terms) -> set[str]:
     """The folders whose reports share more of their names, dates and figures than other reports do."""
     folder, names = pd.factorize(pd.Series(folders, dtype="str"))
-    stated = mentions[~mentions["shape"].isin([IMPLIED, SUM])]
-    words = stated[["doc_id"]].assign(word=stated["value"].str.lower().str.split()).explode("word")
-    words = words.drop_duplicates()
-    report, word = pd.Index(doc_ids).get_indexer(words["doc_id"]), pd.factorize(words["word"])[0]
-    weight = np.log((len(doc_ids) + 1) / np.bincount(word))[word]
+    report, word = np.divmod(np.unique(valued.report.astype(np.int64) << 32 | valued.term), 1 << 32)
+    weight = np.log((len(folders) + 1) / np.bincount(word))[word]
     weight /= np.sqrt(np.bincount(report, weight**2))[report]
     # The square of a sum of unit vectors adds up the cosines of all their pairs.
     sums = sparse.csr_array((weight, (folder[report], word)), shape=(len(names), word.max(initial=0) + 1))

@@ -6,15 +6,14 @@ its incident, and about which words are rare and which sentences are boilerplate
 """
 
 from collections.abc import Callable
-from itertools import chain, repeat
 
 import numpy as np
 import pandas as pd
 
+from implicata.base.progress import progress
 from implicata.schema.incidents.differences import Differences
 from implicata.schema.incidents.likeness import Floats, likely_pairs
-from implicata.schema.incidents.stories import reprints
-from implicata.schema.incidents.terms import Ints, Terms, read_terms
+from implicata.schema.incidents.terms import Ints, Terms, Traces
 
 # Log-odds that two groups tell of one incident. benchmarks/fit_grouping.py fits them.
 WEIGHTS = {
@@ -57,18 +56,15 @@ REDUNDANT = 0.05
 CAUTIOUS_BAR = 3.0
 
 
-def similar_reports(
-    doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame, differences: Differences
-) -> Ints:
+def similar_reports(traces: Traces, differences: Differences) -> Ints:
     """Number the reports by incident."""
-    if tokens.empty:
-        return np.arange(len(doc_ids))
+    if not len(traces.terms["word"].term):
+        return np.arange(len(traces.reprints))
 
     def judge(pairs: pd.DataFrame, group: Ints) -> Floats:
-        return np.where(differences.apart(pairs, group), -np.inf, log_odds(pairs))
+        return np.where(differences.apart(pairs, group, traces.naming), -np.inf, log_odds(pairs))
 
-    copies = differences.split(reprints(doc_ids, tokens, mentions))
-    return join_groups(read_terms(doc_ids, tokens, mentions), copies, judge)
+    return join_groups(traces.terms, differences.split(traces.reprints), judge)
 
 
 def log_odds(pairs: pd.DataFrame) -> Floats:
@@ -77,7 +73,7 @@ def log_odds(pairs: pd.DataFrame) -> Floats:
 
 def join_groups(terms: dict[str, Terms], group: Ints, judge: Callable[[pd.DataFrame, Ints], Floats]) -> Ints:
     """Join the groups that reports start in. Each joins at most one other a round, so no chain forms."""
-    for wanted in chain(BARS, repeat(LAST_BAR, LAST_ROUNDS)):
+    for wanted in progress([*BARS, *[LAST_BAR] * LAST_ROUNDS], "Grouping"):
         groups = int(group.max()) + 1
         bar = wanted if groups <= (1 - REDUNDANT) * len(group) else max(wanted, CAUTIOUS_BAR)
         pairs = likely_pairs(terms, group)

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from implicata.schema.incidents.terms import Ints, Terms
+from implicata.schema.incidents.terms import SPACES, Ints, Terms
 
 Floats = NDArray[np.float64]
 
@@ -17,7 +17,7 @@ SLACK = {"figure": 1.0, "count": 1.0, "name": 0.5, "person": 0.5}  # in units of
 RARITY_PRIOR = 20  # as if this many more reports had been seen, so that a handful can still be grouped
 POINTS_TO = 60  # a word in more groups than this proposes no pairs, which keeps the work linear
 NEIGHBOURS = 6
-ROWS_AT_ONCE = 2000
+ROWS_AT_ONCE, PAIRS_AT_ONCE = 2000, 20_000
 MANY_GROUPS = 1000  # the weights were fitted on corpora up to this size
 
 
@@ -35,11 +35,14 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
     unit = {
         kind: _unit(_scaled(table, rarity[kind]), slack=SLACK.get(kind, 0) * rarest)
         for kind, table in counts.items()
+        if kind not in ("phrase", "wording", *SLOTS)
     }
     a, b = _neighbours(sparse.hstack([unit["word"], unit["name"]], format="csr"))
 
     def shared(left: sparse.csr_array, right: sparse.csr_array) -> Floats:
-        return np.asarray(left[a].multiply(right[b]).sum(axis=1))
+        cuts = range(PAIRS_AT_ONCE, len(a), PAIRS_AT_ONCE)
+        some = zip(np.split(a, cuts), np.split(b, cuts), strict=True)
+        return np.concatenate([left[i].multiply(right[j]).sum(axis=1) for i, j in some])
 
     def repeated(kind: str, among: sparse.csr_array) -> Floats:
         """The share of each side's terms that the other has: the smaller share, then the larger."""
@@ -68,7 +71,7 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
     words = np.maximum(text.sum(axis=1), 1)
     features["copied"] = np.maximum(shared(text, has_text) / words[a], shared(has_text, text) / words[b])
     features["copied_under_other_lead"] = features["copied"] * (1 - features["lead_both_ways"])
-    features |= _contradictions({kind: stated[kind].sign() for kind in SLOTS}, a, b)
+    features |= _contradictions([shared(*[stated[kind].sign()] * 2) for kind in SLOTS], stated["slot"], a, b)
     length = np.log1p(counts["word"].sum(axis=1))
     features["unequal_length"] = abs(length[a] - length[b])
     features["both_grouped"] = np.minimum(sizes[a], sizes[b]) > 1
@@ -87,15 +90,13 @@ def _shortfalls(likeness: Floats, a: Ints, b: Ints) -> dict[str, Floats]:
     return {"both_have_better": smaller, "one_has_better": larger}
 
 
-def _contradictions(has: dict[str, sparse.csr_array], a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
+def _contradictions(shared: list[Floats], has: sparse.csr_array, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
     """Reports written to one form have the same slots, filled differently.
 
     So has a story that was updated, but there a few counts change, and the dates and codes stay.
     """
-    slots, filled, figures, same_figures = (
-        np.asarray(has[kind][a].multiply(has[kind][b]).sum(axis=1)) for kind in SLOTS
-    )
-    differing, held = np.maximum(slots - filled, 0), np.diff(has["slot"].indptr)
+    slots, filled, figures, same_figures = shared
+    differing, held = np.maximum(slots - filled, 0), np.diff(has.indptr)
     same_form = slots >= SAME_FORM * np.maximum(held[a], held[b])
     other_facts = ((figures > same_figures) & (differing >= 3)) | (differing >= np.maximum(2, slots / 2))
     return {"contradictions": np.log1p(differing), "look_alike": same_form & other_facts}
@@ -103,18 +104,16 @@ def _contradictions(has: dict[str, sparse.csr_array], a: Ints, b: Ints) -> dict[
 
 def _counts(terms: dict[str, Terms], group: Ints) -> dict[str, sparse.csr_array]:
     """Groups by terms. A sentence that several groups repeat is boilerplate, and counts that much less."""
-    shape = (
-        int(group.max()) + 1,
-        1 + max(int(max(seen.term.max(initial=0), seen.wording.max(initial=0))) for seen in terms.values()),
-    )
 
-    def table(seen: Terms, weight: Floats) -> sparse.csr_array:
-        return sparse.csr_array((weight, (group[seen.report], seen.term)), shape=shape)
+    def table(kind: str, weight: Floats) -> sparse.csr_array:
+        seen, width = terms[kind], int(terms[SPACES.get(kind, kind)].term.max(initial=0)) + 1
+        rows = group.astype(np.int32)[seen.report]
+        return sparse.csr_array((weight, (rows, seen.term)), shape=(int(group.max()) + 1, width))
 
-    wordings = table(terms["wording"], np.ones(len(terms["wording"].term)))
-    share = 1 / np.maximum(_holders(wordings), 1)
+    wordings = table("wording", np.ones(len(terms["wording"].term)))
+    share = np.append(1 / np.maximum(_holders(wordings), 1), 1)  # -1 is a sentence without a telling word
     return {
-        kind: wordings if kind == "wording" else table(seen, share[seen.wording])
+        kind: wordings if kind == "wording" else table(kind, share[seen.wording])
         for kind, seen in terms.items()
     }
 

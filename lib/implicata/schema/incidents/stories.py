@@ -2,12 +2,15 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from implicata.schema.values.lexicon import NAME_TYPES
 
+AT_ONCE = 2_000_000  # characters
 SHINGLE = 4  # words in a row
 COPIED = 0.75  # the share of the shorter report's shingles that the longer must repeat
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so multiplying by it loses no bits
@@ -15,15 +18,32 @@ LONG_SENTENCE = 12  # words: more than most headlines, bylines and links have
 IDENTIFYING = ("date", "code")  # an update may change a count or an amount, but not these
 
 
-def find_stories(incidents: pd.DataFrame, tokens: pd.DataFrame) -> list[str]:
+def hashed(strings: pd.Series) -> NDArray[np.uint64]:
+    codes, distinct = pd.factorize(strings)
+    return pd.util.hash_array(distinct.to_numpy(dtype=object))[codes]
+
+
+def find_stories(incidents: pd.DataFrame, texts: pd.Series) -> pd.Series:
     """Name each report's story: the first `doc_id` among the copies of it within its incident."""
-    doc_ids = incidents["doc_id"].to_numpy(dtype=object)
-    incident = pd.factorize(incidents["incident_id"])[0]
-    report = pd.Index(incidents["doc_id"]).get_indexer(pd.Index(tokens["doc_id"]))
-    has_company = np.bincount(incident)[incident] > 1
-    keep = has_company[report] & (tokens["upos"] != "PUNCT").to_numpy()
-    report = report[keep]
-    words = pd.factorize(tokens["form"][keep].str.lower())[0].astype(np.uint64)
+    stories, incident = (
+        incidents["doc_id"].to_numpy(dtype=object, copy=True),
+        pd.factorize(incidents["incident_id"])[0],
+    )
+    rows = np.argsort(incident, kind="stable")
+    rows = rows[np.bincount(incident)[incident[rows]] > 1]
+    passed = np.bincount(incident[rows], texts.str.len().to_numpy()[rows]).cumsum() // AT_ONCE
+    for _, some in pd.Series(rows).groupby(passed[incident[rows]]):
+        story = _copies(incident[some], texts.iloc[some])
+        stories[some] = pd.Series(stories[some], dtype="str").groupby(story).transform("min")
+    return pd.Series(stories, dtype="str")
+
+
+def _copies(incident: NDArray[np.int64], texts: pd.Series) -> NDArray[np.int64]:
+    lists = pc.utf8_split_whitespace(pa.chunked_array(pa.array(texts)).combine_chunks())
+    spelt = pc.list_flatten(lists).dictionary_encode()
+    plain = spelt.dictionary.to_pandas().str.lower().str.replace(r"[^\pL\pN]", "", regex=True)
+    keep = (plain != "").to_numpy()[spelt.indices]
+    report, words = pc.list_parent_indices(lists).to_numpy()[keep], hashed(plain)[spelt.indices][keep]
 
     # The incident is part of the hash, so the product below only ever meets reports of one incident.
     starts = max(len(words) - SHINGLE + 1, 0)
@@ -33,19 +53,18 @@ def find_stories(incidents: pd.DataFrame, tokens: pd.DataFrame) -> list[str]:
     whole = report[:starts] == report[SHINGLE - 1 :]
     shingle, distinct = pd.factorize(hashes[whole])
     holds = sparse.csr_array(
-        (np.ones(len(shingle), bool), (report[:starts][whole], shingle)), shape=(len(doc_ids), len(distinct))
+        (np.ones(len(shingle), bool), (report[:starts][whole], shingle)), shape=(len(texts), len(distinct))
     ).astype(np.int32)
 
     shared = (holds @ holds.T).tocoo()
     size = np.diff(holds.indptr)
     shared.data = shared.data >= COPIED * np.minimum(size[shared.row], size[shared.col])
     shared.eliminate_zeros()
-    story = connected_components(shared, directed=False)[1] if len(doc_ids) else incident
-    return pd.Series(doc_ids, dtype="str").groupby(story).transform("min").tolist()
+    return np.asarray(connected_components(shared, directed=False)[1])
 
 
-def reprints(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -> NDArray[np.int64]:
-    """Number the reports, giving one number to the reprints of a story, whatever their headlines.
+def reprint_marks(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -> NDArray[np.uint64]:
+    """A hash that the reprints of a story have in common, whatever their headlines, or 0.
 
     Their shared sentences would pass for boilerplate. But reprints open with the same sentence, which
     names a day, and unlike reports written to one form they have the same names, dates and codes.
@@ -61,5 +80,5 @@ def reprints(doc_ids: list[str], tokens: pd.DataFrame, mentions: pd.DataFrame) -
         pd.util.hash_pandas_object(table[column], index=False).groupby(table["doc_id"]).sum()
         for table, column in ((openings, "form"), (facts.drop_duplicates(["doc_id", "value"]), "value"))
     ]
-    story = pd.concat(sums, axis=1, join="inner").groupby([0, 1]).ngroup().reindex(doc_ids, fill_value=-1)
-    return pd.factorize(np.where(story < 0, -1 - np.arange(len(doc_ids)), story))[0]
+    both = pd.concat(sums, axis=1, join="inner")
+    return (both.iloc[:, 0] * MIXER + both.iloc[:, 1]).reindex(doc_ids, fill_value=0).to_numpy(np.uint64)

@@ -8,33 +8,41 @@ import pandas as pd
 
 from implicata.base.memory import collector_paused
 from implicata.schema.values.counts import IMPLIED, SUM, implied_counts
+from implicata.schema.values.dates import writes_day_first
 from implicata.schema.values.hosts import Hosts, follows_change
 from implicata.schema.values.lexicon import NUMERIC, TEXT
-from implicata.schema.values.names import name_spans, usual_types
+from implicata.schema.values.names import name_spans
 from implicata.schema.values.numerals import numeral_spans
 from implicata.schema.values.published import Days
 from implicata.schema.values.ranges import is_range
 from implicata.schema.values.syntax import Reading, Span, Syntax
 from implicata.schema.values.things import thing_spans
+from implicata.schema.values.usage import Usage
 
 LOWER_BOUNDS = (["at", "least"], ["more", "than"])
 
 
 @collector_paused()
-def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, published: Days | None = None) -> pd.DataFrame:
+def find_mentions(
+    documents: pd.DataFrame, syntax: Syntax, *, published: Days | None = None, usage: Usage | None = None
+) -> tuple[pd.DataFrame, Usage]:
     """One row a mention: where it stands, its `type`, `value` and `shape`, and the mention it stands beside.
 
     `first`, `last` and `head` are rows of the token table. `host` is the mention that this one is stated
     beside (the name next to an age, the town before a region), or -1. `published` is the report's date
     as a day number, or 0. `at_least` marks a figure that is only a lower bound, a range or words, and
     `revised` a count that replaces an earlier one. Things come last, and their type is "text".
+
+    The reports are read by the given `usage`, or else by their own, which is returned too.
     """
     doc_ids = syntax.columns["doc_id"]
     order = pd.Index(documents["doc_id"]).get_indexer(pd.Index(doc_ids.distinct))
     texts = documents["text"].iloc[order].tolist()
     days = np.zeros(len(order), np.int64) if published is None else published[order]
-    numerals = list(numeral_spans(syntax, texts, [date.fromordinal(day) if day else None for day in days]))
-    names = usual_types(list(name_spans(syntax, texts, numerals)))
+    day_first = usage.day_first if usage else writes_day_first(syntax.columns["form"].distinct)
+    dates = [date.fromordinal(day) if day else None for day in days]
+    numerals = list(numeral_spans(syntax, texts, dates, day_first=day_first))
+    names, naming = name_spans(syntax, texts, numerals, usage.naming if usage else None)
     spans = sorted([*numerals, *implied_counts(syntax, numerals), *names], key=lambda span: span[:2])
 
     hosts = list(map(Hosts(syntax, spans).of, spans))
@@ -76,7 +84,8 @@ def find_mentions(documents: pd.DataFrame, syntax: Syntax, *, published: Days | 
         "at_least": "bool",
         "revised": "bool",
     }
-    return table.astype(dict.fromkeys(table, "int64") | kinds)
+    own = Usage("", day_first, sorted(syntax.person_nouns), sorted(syntax.verbs), naming)
+    return table.astype(dict.fromkeys(table, "int64") | kinds), usage or own
 
 
 def _is_rough(syntax: Syntax, span: Span) -> bool:

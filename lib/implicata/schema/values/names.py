@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from implicata.schema.values.lexicon import (
 )
 from implicata.schema.values.meanings import human
 from implicata.schema.values.syntax import Reading, Span, Syntax
+from implicata.schema.values.usage import Naming
 
 ABBREVIATED = re.compile(r"[A-Z][a-z]{1,3}\.")
 NO_TITLES = frozenset(
@@ -35,13 +37,17 @@ COMPASS = ("North", "South", "East", "West")
 ENDING_WORDS = {"and": 2, "'s": 1, "": 1}  # the most words of a firm's name after each gap
 JOINERS = ("-", "&", "'s", "/")
 Rows = NDArray[np.bool_]
+Name = TypeVar("Name")
 
 
-def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> Iterator[Span]:
-    """Read every name outside the numerals."""
+def name_spans(
+    syntax: Syntax, texts: Sequence[str], numerals: list[Span], known: Naming | None
+) -> tuple[list[Span], Naming]:
+    """Read every name outside the numerals, by what is `known` of names or else by what these texts show."""
     forms, documents = syntax.columns["form"], syntax.columns["doc_id"].codes.data
     codes = {span.first: span.reading.value for span in numerals if span.reading.type == "code"}
-    written = Counter(dict(zip(forms.distinct, np.bincount(forms.codes).tolist(), strict=True)))
+    counts = zip(forms.distinct, np.bincount(forms.codes).tolist(), strict=True)
+    written = Counter(known.written if known else dict(counts))
     free = np.ones(len(forms.codes), dtype=bool)
     for first, last, _ in numerals:
         free[first : last + 1] = False
@@ -56,15 +62,20 @@ def name_spans(syntax: Syntax, texts: Sequence[str], numerals: list[Span]) -> It
         )
     titles = _titles(syntax)
     whole = _whole_firms(syntax, _runs(syntax, _name_words(syntax) & free, titles))
-    labels = _labels(syntax, whole, codes, written)
+    labels = set(known.labels) if known else _labels(syntax, whole, codes, written)
+    coded = (" ".join(syntax.form[first : last + 1]) for first, last in whole if last + 1 in codes)
+    makers = Counter(known.makers if known else coded)
     parts = (
-        part for run in _split_makers(syntax, whole, codes, labels) for part in _split_town(syntax, *run)
+        p for run in _split_makers(syntax, whole, codes, labels, makers) for p in _split_town(syntax, *run)
     )
+    spans = []
     runs = (_trimmed(syntax, *part, codes, labels, written, titles) for part in parts)
     for first, last in (*filter(None, runs), *terms):
         start, end, kind = syntax.start[first], syntax.end[last], _type(syntax, first, last, titles)
         value = " ".join(texts[documents[first]][start:end].split()).replace("\u2019", "'")
-        yield Span(first, last, Reading(start, end, kind, value, kind))
+        spans.append(Span(first, last, Reading(start, end, kind, value, kind)))
+    types = known.types if known else _commonest((s.reading.value, s.reading.type) for s in spans)
+    return _retyped(spans, types, documents), Naming(written, sorted(labels), makers, types)
 
 
 def _labels(
@@ -83,15 +94,16 @@ def _labels(
 
 
 def _split_makers(
-    syntax: Syntax, runs: list[tuple[int, int]], codes: dict[int, str], labels: set[str]
+    syntax: Syntax, runs: list[tuple[int, int]], codes: dict[int, str], labels: set[str], makers: Counter[str]
 ) -> Iterator[tuple[int, int]]:
     """ "Northern Rail Siemens 350" holds two names, if the corpus more often has "Siemens 350" alone."""
-    makers = Counter(tuple(syntax.form[first : last + 1]) for first, last in runs if last + 1 in codes)
     for first, last in runs:
         if last + 1 in codes and syntax.form[last] not in labels:
-            whole = makers[tuple(syntax.form[first : last + 1])]
+            whole = makers[" ".join(syntax.form[first : last + 1])]
             cuts = (
-                at for at in range(first + 1, last + 1) if makers[tuple(syntax.form[at : last + 1])] > whole
+                at
+                for at in range(first + 1, last + 1)
+                if makers[" ".join(syntax.form[at : last + 1])] > whole
             )
             if cut := next(cuts, 0):
                 yield first, cut - 1
@@ -247,13 +259,21 @@ def _whole_firms(syntax: Syntax, runs: Iterable[tuple[int, int]]) -> list[tuple[
     return whole
 
 
-def usual_types(spans: list[Span]) -> list[Span]:
-    """Give each name its commonest type in the corpus, since a tagger errs on single mentions."""
-    votes = Counter((span.reading.value, span.reading.type) for span in spans if span.reading.type != "name")
-    usual = {value: kind for (value, kind), _ in sorted(votes.items(), key=lambda vote: (vote[1], vote[0]))}
+def _commonest(typed: Iterable[tuple[Name, str]]) -> dict[Name, str]:
+    votes = Counter(vote for vote in typed if vote[1] != "name")
+    return {name: kind for (name, kind), _ in sorted(votes.items(), key=lambda vote: (vote[1], vote[0][1]))}
+
+
+def _retyped(spans: list[Span], types: dict[str, str], documents: Sequence[int]) -> list[Span]:
+    """A tagger errs on single mentions, so a name has its commonest type in the corpus, or its report."""
+    names = [(documents[span.first], span.reading.value) for span in spans]
+    own = _commonest(
+        (name, span.reading.type) for name, span in zip(names, spans, strict=True) if name[1] not in types
+    )
+    kinds = (types.get(name[1]) or own.get(name, "name") for name in names)
     return [
         span
-        if (kind := usual.get(span.reading.value, "name")) == span.reading.type
-        else Span(span.first, span.last, span.reading._replace(type=kind, shape=kind))
-        for span in spans
+        if kind == span.reading.type
+        else span._replace(reading=span.reading._replace(type=kind, shape=kind))
+        for span, kind in zip(spans, kinds, strict=True)
     ]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from implicata.schema.values import lexicon
 from implicata.schema.values.bare_numbers import DATE_WORDS, bare_number, counts_plural, is_labelled, stem
 from implicata.schema.values.codes import LETTER_CODE, code_at
-from implicata.schema.values.dates import MONTH_NUMBERS, ORDINAL, date_at, writes_day_first
+from implicata.schema.values.dates import MONTH_NUMBERS, ORDINAL, date_at
 from implicata.schema.values.figures import DASH, VULGAR
 from implicata.schema.values.quantities import quantity_at
 from implicata.schema.values.ranges import is_range
@@ -31,10 +31,11 @@ EARLY_YEAR = 1600
 LONGEST_CODE = 12  # tokens
 
 
-def numeral_spans(syntax: Syntax, texts: Sequence[str], published: Sequence[date | None]) -> Iterator[Span]:
+def numeral_spans(
+    syntax: Syntax, texts: Sequence[str], published: Sequence[date | None], *, day_first: bool
+) -> Iterator[Span]:
     """Read every numeral. `texts` and `published` are in the order of the token table's documents."""
     rows = np.flatnonzero(_may_open(syntax))
-    day_first = writes_day_first(syntax.columns["form"].distinct)
     readers = [partial(_read, published=day, day_first=day_first) for day in published]
     last, last_age = -1, None
     for row, document in zip(rows.tolist(), syntax.columns["doc_id"].codes[rows].tolist(), strict=True):

@@ -89,6 +89,14 @@ class Syntax:
         extended.person_nouns = self.person_nouns.union(nouns)
         return extended
 
+    @property
+    def verbs(self) -> set[str]:
+        lemmas = self.columns["lemma"]
+        return {
+            lemmas.distinct[code]
+            for code in np.unique(lemmas.codes[self.columns["upos"].where("VERB".__eq__)])
+        }
+
     def _numbered(self, name: str) -> NDArray[np.int64]:
         """Number sentences or blocks through the whole corpus."""
         own, documents = self.tokens[name].to_numpy(np.int64), self.columns["doc_id"].codes

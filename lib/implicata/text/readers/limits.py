@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from io import BytesIO
 
+from implicata.text import layout
 from implicata.text.blocks import Block
 from implicata.text.readers.reading import Unreadable
 from implicata.text.sentences import sentences
@@ -53,13 +54,13 @@ def check_length(text: str) -> None:
         check(sum(bool(line.strip()) for line in text.split("\n")), MAX_LINES, "lines")
 
 
-def check_steps(text: str, blocks: list[Block]) -> None:
+def check_steps(text: str, parts: list[Block]) -> None:
     """Refuse a document that is too long to analyse."""
     # Cutting sentences takes a while, so it is done only for a text that could be over the limit.
     if len(text) > MAX_STEPS and len(STEP_END.findall(text)) >= MAX_STEPS:
         unit = "sentences and commas"
         check(text.count(","), MAX_STEPS, unit)
-        check(text.count(",") + len(sentences(text, blocks)), MAX_STEPS, unit)
+        check(text.count(",") + len(sentences(text, layout.blocks(text, parts))), MAX_STEPS, unit)
 
 
 def check_archive(data: bytes, *, max_bytes: int, max_tags: int) -> None:

@@ -123,7 +123,7 @@ class SchemaExplorer(Explorer):
         origin = "A saved schema" if analysis.saved_schema else f"Seed {analysis.parameters.seed}"
         lines = [f"{origin}, {analysis.context_kind} contexts.", *analysis.summary()]
         if not analysis.saved_schema:
-            clusters, others = analysis.uncorrected.clusters["cluster"].nunique(), analysis.schema.runners_up
+            clusters, others = analysis.learning.clusters["cluster"].nunique(), analysis.schema.runners_up
             lines.append(
                 f"The sampler found {counted(clusters, 'cluster')}; the most useful are the columns, "
                 f"and the next {len(others):,} are runners-up."

@@ -150,8 +150,9 @@ class CellPanel(widgets.HBox):
         name, analysis = self.attributes.menu.value, self.session.analysis
         found, cells = (
             table[(table["attribute"] == name) & (table["rank"] == 1)]
-            for table in (analysis.found_cells, analysis.cells)
+            for table in (analysis.found_cells, analysis.best_cells)
         )
+        found = pd.concat([found, cells]).drop_duplicates("incident_id")
         # The order holds while the column is reviewed, so that the user keeps their place in the list.
         if (key := (name, analysis.unedited_schema)) != self._ordered:
             self._ordered, self._order = (
@@ -183,7 +184,7 @@ class CellPanel(widgets.HBox):
         self.set.disabled = self.clear.disabled = not (incident and name)
         self.confirm.disabled = cells.empty
         reports = database.reports[database.reports["incident_id"] == incident]
-        citation = citations(database._replace(sources=database.sources.loc[reports.index]))
+        citation = citations(database.sources.loc[reports.index])
         parts = [Markup("<p><b>{}</b> of {}</p>").format(name, incident)] if incident else []
         for cell in cells.itertuples():
             parts.append(

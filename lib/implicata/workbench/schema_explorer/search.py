@@ -27,7 +27,7 @@ class Search:
     @cached_property
     def _words(self) -> dict[str, str]:
         database = self.database
-        reports = database.reports.assign(source=database.reports["doc_id"].map(citations(database)))
+        reports = database.reports.assign(source=database.reports["doc_id"].map(citations(database.sources)))
         said = pd.concat(
             table.set_index("incident_id", drop=False)[name]
             for table, name in (

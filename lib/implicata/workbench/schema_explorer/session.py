@@ -21,12 +21,14 @@ from implicata.schema.editing.corrections import UNREAD, Correction, write_corre
 from implicata.schema.editing.pins import Pin
 from implicata.schema.exports.schema_file import save_schema
 from implicata.schema.exports.sqlite import write_sqlite
+from implicata.schema.parameters import MILLION
 from implicata.text.corpus import FRAME_STEM
 from implicata.text.readers.cells import unwrapped
 from implicata.text.readers.records import read_frame
 from implicata.workbench.output import check_apart
 from implicata.workbench.schema_explorer.search import Search
 
+MOST_HELD = 25  # million characters
 TABLE_COLUMNS = ("text_column", "id_column", "incident_column")
 
 
@@ -34,7 +36,10 @@ class Session:
     """An analysis that changes. Edits go through a corrections file, so a later run repeats them exactly."""
 
     def __init__(self, analysis: SchemaAnalysis) -> None:
-        self.analysis = analysis
+        # An edit reads all shares again, so a corpus that fits in memory is held there.
+        size = analysis.documents["text"].str.len().sum() / MILLION
+        is_cut = analysis.held is not analysis
+        self.analysis = analysis.replace(held=MOST_HELD) if is_cut and size <= MOST_HELD else analysis
         self.listeners: list[Callable[[], None]] = []
         self._scratch = TemporaryDirectory(prefix="implicata-")
         self._drafts = 0
@@ -116,7 +121,8 @@ class Session:
         save_schema(analysis.schema, draft / "schema.json")
         write_corrections(self.corrections, draft / "corrections.csv")
         write_csv(analysis.records, draft / "records.csv")
-        if (analysis.incidents["grouped_by"] == "similarity").any():  # it holds the ids of the incidents
+        # It holds the ids of the incidents, and which reports were learned from.
+        if (analysis.incidents["grouped_by"] == "similarity").any() or analysis.added.any():
             write_sqlite(analysis.database, draft / "records.sqlite")
             given["previous"] = folder / "records.sqlite"
         if isinstance(source, Path):
