@@ -25,6 +25,7 @@ lab: env
 bench: CORPORA = --reports "$(REPORTS)" --instructions "$(INSTRUCTIONS)"
 bench: env
 	$(BIN)/python benchmarks/speed.py $(CORPORA)
+	$(BIN)/python benchmarks/scale.py $(CORPORA)
 	$(BIN)/python benchmarks/interfaces.py $(CORPORA)
 	$(BIN)/python benchmarks/causal_speed.py "$(INSTRUCTIONS)"
 

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import gammaln
 from statsmodels.tools.sm_exceptions import InfeasibleTestError
 from statsmodels.tsa.stattools import grangercausalitytests
-from timing import Timing, call, command, duration, header, medians, options, row, save
+from timing import Timing, call, command, copies, duration, header, medians, options, row, save
 
 import implicata
 from implicata.causal import granger_tests
@@ -93,7 +93,7 @@ def gibbs(reports: Path, repeats: int) -> None:
 
 def whole_job(reports: Path, work: Path, repeats: int) -> None:
     job = partial(command, IMPLICATA, "schema", reports, "--out", work / "out")
-    job(cache=work / "cache")
+    job(cache=work / "cache")  # this also compiles the sampler
     seeds = itertools.count(1)
     sides = [
         partial(command, sys.executable, "-c", STOCK_PARSE, reports),
@@ -107,28 +107,15 @@ def whole_job(reports: Path, work: Path, repeats: int) -> None:
     compare("`implicata schema`, warm cache, another seed", warm, "that stock parse", stock)
 
 
-def tenfold(documents: pd.DataFrame) -> pd.DataFrame:
-    """Ten copies, each with ids of its own and a last line that keeps it out of the parse cache.
-
-    The ids sort a text's copies far apart, or the parser would see that it has their sentences already.
-    """
-    ids = [name for name in ("doc_id", "incident_id") if name in documents]
-    return pd.concat(
-        documents.assign(
-            **{name: f"{copy}-" + documents[name] for name in ids}, text=documents["text"] + f"\n\n{copy}"
-        )
-        for copy in "ABCDEFGHIJ"
-    )
-
-
 def growth(job: str, documents: pd.DataFrame, work: Path, repeats: int) -> None:
+    """benchmarks/scale.py has the schema job on many documents."""
     text = "\n\n".join(documents["text"])
     text *= 10 * LONG_DOCUMENT // len(text) + 1
     long = [pd.DataFrame({"text": [text[: times * LONG_DOCUMENT]]}) for times in (1, 10)]
-    for name, tables in (
-        (f"{10 * len(documents):,} documents", [documents, tenfold(documents)]),
-        (f"one document of {10 * LONG_DOCUMENT:,} characters", long),
-    ):
+    cases = {f"one document of {10 * LONG_DOCUMENT:,} characters": long}
+    if job == "causal":
+        cases[f"{10 * len(documents):,} documents"] = [documents, copies(documents, 10 * len(documents))]
+    for name, tables in cases.items():
         files = [save(table, work / f"{size}.jsonl") for size, table in enumerate(tables)]
         usual, large = medians(
             [partial(command, IMPLICATA, job, file, "--out", work / "out") for file in files], repeats

@@ -1,13 +1,16 @@
 """What the speed benchmarks share: timing with peak memory, their options and their table."""
 
 import argparse
+import calendar
 import os
+import re
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +18,7 @@ import pandas as pd
 import psutil
 
 SAMPLE_SECONDS = 0.2
+CALENDAR = {name.lower() for name in (*calendar.day_name, *calendar.month_name)}
 
 
 class Timing(NamedTuple):
@@ -68,6 +72,25 @@ def header(*names: str) -> None:
 
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
+
+
+def copies(documents: pd.DataFrame, count: int) -> pd.DataFrame:
+    """So many documents, made of copies that have their own ids and their own spelling of each name.
+
+    So the vocabulary grows as a real corpus's does, and no copy is in the cache for another.
+    """
+    common = set(documents["text"].str.findall(r"\b[a-z]+\b").explode()) | CALENDAR
+    ids, made = [name for name in ("doc_id", "incident_id") if name in documents], []
+    for number, letters in enumerate(
+        islice(product("aeiou", "lmnrstdk", "aeo"), -(-count // len(documents)))
+    ):
+
+        def respelt(name: re.Match[str], ending: str = "".join(letters)) -> str:
+            return name[0] if name[0].lower() in common else name[0] + ending
+
+        texts = documents["text"].str.replace(r"\b[A-Z][a-z]{3,}\b", respelt, regex=True) + f"\n\n{number}"
+        made.append(documents.assign(**{name: f"{number:03}-" + documents[name] for name in ids}, text=texts))
+    return pd.concat(made, ignore_index=True).head(count)
 
 
 def save(documents: pd.DataFrame, path: Path) -> Path:

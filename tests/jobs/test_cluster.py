@@ -12,6 +12,8 @@ from distributed import Client
 import implicata
 from implicata.base import pool
 from implicata.base.errors import InputError
+from implicata.base.pretrained import answer_scores
+from implicata.schema import reports
 from implicata.text import parsing
 
 
@@ -57,6 +59,33 @@ def test_the_schema_job_gives_the_local_tables(cluster, run, sample_run, tables,
     )
     assert tables(tmp_path / "out") == tables(sample_run("schema"))
     assert tasks_done(client) - before > 4  # the parsing and each chain
+
+
+def test_the_shares_of_a_large_corpus_are_filled_on_the_workers(cluster, monkeypatch, tmp_path):
+    address, client, _ = cluster
+    monkeypatch.setattr(reports, "SHARE", 15_000)
+    local = implicata.discover_schema(sample=0.04, held=0.01)
+    expected = local.cells, local.evidence, local.records
+    monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path))
+    remote = implicata.discover_schema(sample=0.04, held=0.01, scheduler=address)
+    assert remote.schema == local.schema
+    before = tasks_done(client)
+    for one, other in zip((remote.cells, remote.evidence, remote.records), expected, strict=True):
+        pd.testing.assert_frame_equal(one, other, check_exact=True)
+    assert tasks_done(client) - before > 2
+
+
+def test_questions_are_answered_on_the_workers(cluster, monkeypatch, tmp_path):
+    address, client, _ = cluster
+    pairs = [("What sank?", "A grain barge sank near the lock.")]
+    model = implicata.discover_schema().parameters.answer_model
+    expected = answer_scores(model, pairs)
+    monkeypatch.setenv("IMPLICATA_CACHE", str(tmp_path))
+    before = tasks_done(client)
+    assert (
+        answer_scores(model, pairs, pool=pool.Pool(scheduler=address))[0].tobytes() == expected[0].tobytes()
+    )
+    assert tasks_done(client) > before
 
 
 @pytest.mark.parametrize("kind", [FileNotFoundError, TimeoutError, ValueError, InputError])

@@ -103,6 +103,41 @@ def test_a_notebook_runs_by_itself_under_plain_papermill(sample_run, run, tmp_pa
     assert (tmp_path / "results" / job / table).read_bytes() == (sample_run(job) / table).read_bytes()
 
 
+def test_a_run_in_shares_writes_what_one_in_memory_does(run, tables, tmp_path):
+    for name, held in (("shares", 0.01), ("memory", 9)):
+        printed = run("schema", "--out", tmp_path / name, "-p", "sample", 0.04, "-p", "held", held)
+    assert "learned from a sample" in printed
+    shares, memory = (
+        {name: sorted(content.splitlines()) for name, content in tables(tmp_path / folder).items()}
+        for folder in ("shares", "memory")
+    )
+    assert shares == memory
+
+
+def test_a_long_manual_gets_a_small_table_of_tests_and_keeps_them_all(run, tmp_path):
+    verbs = "add mix stir chop fry boil pour wash dry cut lift turn push pull".split()
+    verbs += "press open close heat cool fold".split()
+    texts = [
+        " ".join(f"{verb.title()} it." for verb in verbs[n % 20 :] + verbs[: n % 20]) for n in range(280)
+    ]
+    pd.DataFrame({"text": texts, "doc_id": range(280)}).to_csv(tmp_path / "in.csv", index=False)
+    run(
+        shipped("notebooks") / "03_granger.ipynb",
+        "o.ipynb",
+        "-p",
+        "source",
+        "in.csv",
+        program="papermill",
+        cwd=tmp_path,
+    )
+    written = pd.read_csv(tmp_path / "results/causal/granger_tests.csv", dtype={"doc_id": "str"})
+    every = pd.read_parquet(tmp_path / "results/causal/granger_tests.parquet")
+    assert len(every) > 100_000 > 10 * len(written) > 0 and list(every) == list(written)
+    assert len(written) == ((every["support"] > 0) & every["p"].notna()).sum()
+    sizes = every.dropna(subset="p").groupby(["doc_id", "family"], observed=True).size()
+    assert written["family_size"].tolist() == sizes[written.set_index(["doc_id", "family"]).index].tolist()
+
+
 def test_the_notebook_on_asking_and_teaching_runs_and_draws_its_curve(run, tmp_path):
     run(shipped("notebooks") / "09_ask_and_teach.ipynb", "out.ipynb", program="papermill", cwd=tmp_path)
     curve = read(tmp_path / "results/asking/teaching_curve.csv").set_index("reviewed")

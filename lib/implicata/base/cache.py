@@ -65,6 +65,14 @@ def load(keys: Collection[str]) -> dict[str, bytes]:
     return _with_database(read)
 
 
+def known(keys: Collection[str]) -> set[str]:
+    """Those of these keys that have an entry, which is not read."""
+    query = "SELECT key FROM entries WHERE key = ?"
+    return _with_database(
+        lambda database: {key for key in keys if database.execute(query, (key,)).fetchone()}
+    )
+
+
 def store(entries: Mapping[str, bytes]) -> None:
     rows = [(key, _checked(key, entry)) for key, entry in entries.items()]
     _with_database(

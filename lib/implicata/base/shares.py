@@ -43,7 +43,7 @@ class Ledger:
     tables: int
 
     def lacking(self) -> list[str]:
-        known = cache.load(self.keys.values())
+        known = cache.known(self.keys.values())
         return [owner for owner, key in self.keys.items() if key not in known]
 
     def store(self, owners: Sequence[str], tables: Tables) -> None:

@@ -27,7 +27,6 @@ from implicata.schema.exports.own_columns import with_own_columns
 from implicata.schema.filled import Filler, Lessons
 from implicata.schema.filling import cells as filling
 from implicata.schema.parameters import MILLION
-from implicata.schema.reports import SMALL
 from implicata.schema.share_filling import ShareFilling
 from implicata.text.gold import read_gold
 
@@ -149,7 +148,7 @@ class SchemaAnalysis(Filler):
     def _parts(self) -> Iterable[Part]:
         """The cells of all incidents with their evidence. Those of a large corpus wait on the disk."""
         own = self.held._part(self.schema, self._corrected.taught, self._corrected.edited)
-        if self.held is self and self._sizes.sum() < SMALL:
+        if self.held is self and self._is_small:
             return [own]
         incidents, held = self.incidents["incident_id"], set(self.held.incidents["incident_id"])
         lessons, usage = self._corrected.lessons, self.learning.usage

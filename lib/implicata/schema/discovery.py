@@ -1,5 +1,6 @@
 """The middle stages of the schema job, in order: incidents, values, contexts, sampling, schema."""
 
+import json
 from functools import partial
 from typing import Any, Self
 
@@ -25,8 +26,9 @@ from implicata.schema.incidents.terms import read_traces
 from implicata.schema.model import clustering, models
 from implicata.schema.model.learning import learn_schema
 from implicata.schema.model.sampler import Chain, Observations, run_chain
+from implicata.schema.model.vocabulary import Vocabulary
 from implicata.schema.parameters import MILLION
-from implicata.schema.reports import SHARE, Reports
+from implicata.schema.reports import FOR_USAGE, Reports
 from implicata.schema.values.pairing import pair_values
 
 PAPER_ATTRIBUTES = 30
@@ -76,7 +78,7 @@ class Discovery(Reports):
         size = self.parameters.sample * MILLION
         # A saved schema leaves only the corpus's usage to be learned.
         return self._excerpt(
-            self._first(min(size, SHARE) if self.saved_schema else size), incidents=self.incidents
+            self._first(min(size, FOR_USAGE) if self.saved_schema else size), incidents=self.incidents
         )
 
     def _first(self, size: float) -> np.ndarray:
@@ -89,8 +91,13 @@ class Discovery(Reports):
         if self.excerpt and self.excerpt.incidents is not None:
             return self.excerpt.incidents
         documents, dates = self.documents, self.input_dates
-        way = {"method": self.parameters.grouping, "pattern": self.parameters.incident_pattern}
+        way: dict[str, Any] = {
+            "method": self.parameters.grouping,
+            "pattern": self.parameters.incident_pattern,
+        }
         group = partial(group_reports, documents, lambda: read_traces(self._traces()), dates, **way)
+        if self.added.any():
+            group = partial(group, known=self._basis.found_incidents)
         basis = self.added if self.is_large else None
         return self.stored("incidents", group, documents.drop(columns="text"), dates.publication, way, basis)
 
@@ -233,8 +240,16 @@ class Discovery(Reports):
     def _learned(self) -> tuple[Schema, pd.DataFrame]:
         given, table = self.parameters, clustering.cluster_table(self.common_contexts, self.chains)
         most = min(given.max_columns, given.attributes or given.max_columns)
+        words = json.loads(self._stored_text("vocabulary", lambda: json.dumps(Vocabulary.of(self.syntax))))
         return learn_schema(
-            table, self.ballots, self.syntax, model=given.model, contexts=self.context_kind, max_columns=most
+            table,
+            self.ballots,
+            Vocabulary(*words),
+            person_nouns=self.usage.person_nouns,
+            model=given.model,
+            contexts=self.context_kind,
+            max_columns=most,
+            workers=self.pool.workers,
         )
 
     @stage

@@ -31,7 +31,8 @@ from implicata.text.corpus import Corpus
 from implicata.text.ids import text_key
 from implicata.text.parsing import model_version
 
-SHARE = 1_500_000  # characters
+SHARE = 700_000  # characters, which take a worker about 200 MB
+FOR_USAGE = 1_500_000  # characters, where nothing but the usage is learned from them
 SMALL = 200_000  # characters, under which nothing is worth storing or keeping
 GROWTH = 0.1  # the share by which a corpus may grow before it is learned from anew
 
@@ -77,6 +78,10 @@ class Reports(TextAnalysis[SchemaParameters]):
     def _sizes(self) -> pd.Series:
         return self.documents["text"].str.len()
 
+    @property
+    def _is_small(self) -> bool:
+        return bool(self._sizes.sum() < SMALL)
+
     @stage
     def _order(self) -> pd.Series:
         """The order in which samples take reports. It holds as a corpus grows, and pins go by it too."""
@@ -93,7 +98,7 @@ class Reports(TextAnalysis[SchemaParameters]):
         keys, known = self.corpus.keys, self._earlier.learned_from
         is_old = np.isin(keys, known)
         has_grown = is_old.sum() == len(known) and len(keys) <= (1 + GROWTH) * len(known)
-        return ~is_old & (has_grown and self.parameters.keep_columns and self._sizes.sum() > SMALL)
+        return ~is_old & (has_grown and self.parameters.keep_columns and not self._is_small)
 
     @property
     def _basis(self) -> Self:
@@ -105,6 +110,7 @@ class Reports(TextAnalysis[SchemaParameters]):
         return self.corpus.only(self.documents["doc_id"][~self.added])
 
     def _excerpt(self, rows: np.ndarray | Collection[str], **known: Any) -> Excerpt:
+        _ = self._parsed_ahead
         doc_ids = self.documents["doc_id"][rows] if isinstance(rows, np.ndarray) else rows
         return Excerpt.of(self.corpus, self.input_dates.published, doc_ids, **known)
 
@@ -135,7 +141,7 @@ class Reports(TextAnalysis[SchemaParameters]):
 
     def stored(self, name: str, compute: Callable[[], pd.DataFrame], *key: Any) -> pd.DataFrame:
         """A table that follows from the reports and `key`, kept on the disk for later runs."""
-        if self._sizes.sum() < SMALL or (self.excerpt and self.excerpt.is_share):
+        if self._is_small or (self.excerpt and self.excerpt.is_share):
             return compute()
         return cached(name, [self._content, *key], compute)
 
@@ -177,7 +183,7 @@ class Reports(TextAnalysis[SchemaParameters]):
         if not self.is_large:
             return trace_table(doc_ids.tolist(), self.tokens, self._entities)
         basis = self._basis
-        firsts = first_of(basis.documents["doc_id"], basis._order, basis._sizes, SHARE)
+        firsts = first_of(basis.documents["doc_id"], basis._order, basis._sizes, FOR_USAGE)
         usage, days = basis._reading(basis._excerpt(firsts)).usage, self.input_dates.published
         own = zip(doc_ids.tolist(), self.corpus.keys.tolist(), days.tolist(), strict=True)
         ledger = shares.Ledger({doc_id: digest("traces", usage.key, *key) for doc_id, *key in own}, 1)

@@ -12,7 +12,7 @@ from implicata.schema.excerpts import Excerpt
 from implicata.schema.exports.database import Part
 from implicata.schema.filled import Filler, Lessons
 
-SHARES_IN_PART = 3
+SHARES_IN_PART = 6
 Task = tuple[Excerpt, dict[str, Any], Lessons]
 
 

@@ -1,18 +1,20 @@
 """The stages that both jobs begin with: source, documents, tokens."""
 
+from collections import deque
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import pandas as pd
 
+from implicata.base import cache
 from implicata.base.cache import digest
 from implicata.base.files import shipped
 from implicata.base.pool import Pool
 from implicata.base.stages import Stages, stage
 from implicata.text.corpus import Corpus, input_files, read_corpus
 from implicata.text.parameters import TextParameters
-from implicata.text.parsing import parse
+from implicata.text.parsing import Parsing, parse
 from implicata.text.readers.records import as_frame
 
 P = TypeVar("P", bound=TextParameters)
@@ -90,6 +92,18 @@ class TextAnalysis(Stages[P]):
             parsed=self.corpus.tokens,
             pool=self.pool,
         )
+
+    @stage
+    def _parsed_ahead(self) -> None:
+        """Put all parses in the cache, so that the parsers are gone before the other work begins.
+
+        A cluster's workers parse their own shares instead.
+        """
+        given, documents = self.parameters, self.documents
+        if not self.corpus_is_parsed and not self.pool.scheduler:
+            raw = documents[~documents["doc_id"].isin(self.corpus.tokens["doc_id"].unique())]
+            job = Parsing(raw, self.corpus.parts, given.parser, given.parser_model, self.imperatives)
+            deque(job.run(cache.known(job.keys), self.pool), maxlen=0)
 
     def continued(self, folder: Path) -> Self:
         """The same analysis, with whatever it keeps from the last run, whose results are in this folder."""

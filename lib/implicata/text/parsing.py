@@ -1,6 +1,9 @@
 """Documents to the token table, parsing only those that the cache does not hold."""
 
+import hashlib
+from collections.abc import Collection, Iterator
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -47,32 +50,53 @@ def parse(
 
     `parts` are those of their corpus. Without them, each text is taken for plain text.
     """
-    parsed, pool = empty_tokens() if parsed is None else parsed, pool or Pool()
+    parsed = empty_tokens() if parsed is None else parsed
     raw = documents[~documents["doc_id"].isin(parsed["doc_id"].unique())].sort_values("doc_id")
     if raw.empty:
         return parsed
-    given, version = {} if parts is None else by_document(parts), model_version(parser, model)
-    pairs = zip(raw["doc_id"].tolist(), raw["text"].tolist(), strict=True)
-    texts = [(text, given.get(doc_id, [])) for doc_id, text in pairs]
-    keys = [cache.digest(RULES_VERSION, version, imperatives, *text) for text in texts]
-    entries = cache.load(keys)
-    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in entries}
-    large = parser == "spacy" and sum(len(text) for text, _ in missing.values()) > CHARACTERS_WORTH_PROCESSES
-    task = partial(_parse_task, parser, model, version, imperatives)
-    shares = list(in_shares(((key, len(text)) for key, (text, _) in missing.items()), CHARACTERS_PER_TASK))
-    tasks = ({key: missing[key] for key in share} for share in shares)
-    results = pool.imap(
-        task, tasks, total=len(shares), label="Parsing", local="processes" if large else "inline"
-    )
-    for result in results:
-        cache.store(result)  # at once, so that a killed run resumes here
+    job = Parsing(raw, parts, parser, model, imperatives)
+    entries = cache.load(job.keys)
+    for result in job.run(entries.keys(), pool or Pool()):
         entries |= result
-    if large:
-        pool.release()  # each process holds a model that nothing needs any more
-    tokens = _joined(raw["doc_id"].tolist(), [entries[key] for key in keys])
+    tokens = _joined(raw["doc_id"].tolist(), [entries[key] for key in job.keys])
     if parsed.empty:
         return tokens
     return pd.concat([tokens, parsed]).sort_values(["doc_id", "token"], ignore_index=True)
+
+
+class Parsing:
+    """Some documents' keys in the cache, and the means to fill it."""
+
+    def __init__(
+        self, documents: pd.DataFrame, parts: pd.DataFrame | None, parser: str, model: str, imperatives: bool
+    ) -> None:
+        given, version = {} if parts is None else by_document(parts), model_version(parser, model)
+        self._texts, self._parts = (
+            documents["text"].array,
+            [given.get(name, []) for name in documents["doc_id"]],
+        )
+        self._task, self._parser = partial(_parse_task, parser, model, version, imperatives), parser
+        self._sizes = documents["text"].str.len().tolist()
+        hashes = (hashlib.sha256(text.encode()).hexdigest() for text in self._texts)
+        self.keys = [
+            cache.digest(RULES_VERSION, version, imperatives, *each)
+            for each in zip(hashes, self._parts, strict=True)
+        ]
+
+    def run(self, known: Collection[str], pool: Pool) -> Iterator[dict[str, bytes]]:
+        """Parse the others. Each result is stored at once, so that a killed run resumes there."""
+        missing = {key: at for at, key in enumerate(self.keys) if key not in known}.values()
+        shares = list(in_shares(((at, self._sizes[at]) for at in missing), CHARACTERS_PER_TASK))
+        large = (
+            self._parser == "spacy" and sum(self._sizes[at] for at in missing) > CHARACTERS_WORTH_PROCESSES
+        )
+        tasks = ({self.keys[at]: (self._texts[at], self._parts[at]) for at in share} for share in shares)
+        local: Literal["processes", "inline"] = "processes" if large else "inline"
+        for result in pool.imap(self._task, tasks, total=len(shares), label="Parsing", local=local):
+            cache.store(result)
+            yield result
+        if large:
+            pool.release()  # each process holds a model that nothing needs any more
 
 
 def _joined(doc_ids: list[str], entries: list[bytes]) -> pd.DataFrame:

@@ -1,15 +1,18 @@
 """spaCy as a source of Universal Dependencies. spaCy itself is only imported to parse."""
 
+import gc
 import os
 import re
 import subprocess
 import sys
+from contextlib import nullcontext
 from functools import cache
 from importlib import invalidate_caches, metadata
 from pathlib import Path
 from typing import Any
 
 from implicata.base.errors import InputError
+from implicata.base.lazy import without
 from implicata.text.models import folder_version
 from implicata.text.sentences import ABBREVIATIONS, TRAILING
 from implicata.text.tokens import Word
@@ -17,6 +20,7 @@ from implicata.text.universal import to_universal
 
 DEFAULT_MODEL = "en_core_web_md"
 BATCH = 200  # sentences: small enough for the processor's cache
+MOST_WORDS = 80_000  # spaCy keeps every word that it meets, so after this many it is loaded anew
 DOWNLOAD_SECONDS = 900
 SHORT = ABBREVIATIONS | TRAILING
 ODD_STOP = re.compile(r"\. |\b[A-Za-z]\.$")
@@ -55,7 +59,13 @@ def _download(model: str) -> None:
 @cache
 class Parser:
     def __init__(self, model: str) -> None:
-        import spacy
+        self.model = model
+        self._load(model)
+
+    def _load(self, model: str) -> None:
+        # thinc imports PyTorch if it can, which takes a second and 200 MB, and this model has no use for it.
+        with without("torch") if model == DEFAULT_MODEL else nullcontext():
+            import spacy
 
         from implicata.text.spacy_speed import accelerate
 
@@ -73,6 +83,10 @@ class Parser:
         self.lexicon: dict[tuple[int, int], tuple[str, str, str, str]] = {}
 
     def __call__(self, passages: list[str], *, entities: bool = True) -> list[list[Word]]:
+        if len(self.lexicon) > MOST_WORDS:
+            del self.nlp, self.lexicon
+            gc.collect()
+            self._load(self.model)
         unused = [*BY_WORD] if entities else [*BY_WORD, "ner"]
         docs = [self._one_sentence(passage) for passage in passages]
         docs = list(self.nlp.pipe(docs, batch_size=BATCH, disable=unused))

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from implicata.base.errors import InputError
 from implicata.base.files import shipped
+from implicata.base.lazy import OWN_PROCESS
 from implicata.base.parameters import allowed
 from implicata.base.progress import working
 from implicata.workbench.jobs import JOBS, Job
@@ -27,6 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
     signal.signal(
         signal.SIGTERM, signal.default_int_handler
     )  # so that drafts and the kernel are cleared away
+    os.environ[OWN_PROCESS] = "1"
     try:
         given = _parser().parse_args(arguments)
         return given.action(given) or 0

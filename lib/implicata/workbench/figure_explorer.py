@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def figure_explorer(
+def explore_figure(
     analysis: TextAnalysis[Any],
     draw: Callable[..., Figure],
     parameters: Sequence[str],

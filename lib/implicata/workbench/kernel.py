@@ -7,7 +7,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
@@ -33,6 +35,30 @@ class _ThisPython(KernelSpecManager):
         return KernelSpec(argv=[*launch, "-f", "{connection_file}", *OPTIONS], language="python")
 
 
+class _LastingClient(AsyncKernelClient):
+    """Connects once. A new client for each notebook would wait a fifth of a second for stray messages."""
+
+    _is_ready = False
+
+    def start_channels(self, *channels: bool, **named: bool) -> None:
+        if not self._is_ready:
+            super().start_channels(*channels, **named)
+
+    async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+        if not self._is_ready:
+            await super().wait_for_ready(timeout)
+        self._is_ready = True
+
+
+class _Manager(AsyncKernelManager):
+    client_factory = _LastingClient
+    _client: Any = None
+
+    def client(self, **options: Any) -> Any:
+        self._client = self._client or super().client(**options)
+        return self._client
+
+
 def _socket_folder() -> str | None:
     """A temporary folder whose path leaves room for a Unix socket's name, if there is one."""
     folders = (tempfile.gettempdir(), "/tmp") if os.name == "posix" else ()
@@ -44,7 +70,7 @@ def _socket_folder() -> str | None:
 def kernel() -> Iterator[AsyncKernelManager]:
     folder = _socket_folder()
     with tempfile.TemporaryDirectory(dir=folder) as private:
-        manager = AsyncKernelManager(
+        manager = _Manager(
             kernel_spec_manager=_ThisPython(),
             connection_file=str(Path(private, "kernel.json")),
             transport="ipc" if folder else "tcp",
@@ -55,6 +81,7 @@ def kernel() -> Iterator[AsyncKernelManager]:
         environment = os.environ | {"IPYTHONDIR": private, "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
         environment["PYTHONSAFEPATH"] = "1"  # -P for the worker processes, which joblib starts with -m
         environment.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what it has freed
+        environment.setdefault("MALLOC_ARENA_MAX", "2")  # and so does glibc, for each thread
         run_sync(manager.start_kernel)(env=environment, stdout=subprocess.DEVNULL)
         try:
             yield manager

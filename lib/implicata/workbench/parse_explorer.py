@@ -11,7 +11,7 @@ from implicata.workbench.controls import Explorer, Status, control, row
 from implicata.workbench.page import render
 
 
-def parse_explorer(analysis: TextAnalysis[Any]) -> widgets.VBox:
+def explore_parse(analysis: TextAnalysis[Any]) -> widgets.VBox:
     sentence = widgets.Text(
         "Brown onions, then add the stock.", continuous_update=False, layout={"width": "32em"}
     )

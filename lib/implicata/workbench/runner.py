@@ -2,12 +2,15 @@
 
 import ast
 import json
+import threading
 import time
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from implicata.base.errors import InputError
+from implicata.base.lazy import without
 from implicata.text.parameters import TextParameters
 from implicata.workbench.jobs import Job
 from implicata.workbench.kernel import kernel
@@ -31,11 +34,12 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
     began, seconds, executed = time.perf_counter(), {}, []
     changed = parameters.changed()
     with kernel() as manager:
-        import nbformat  # only now, so that the kernel starts meanwhile
-
-        from implicata.workbench.report import report
+        # Only now, so that the kernel starts meanwhile. jsonschema would build a grammar of URLs for nothing.
+        with without("rfc3987_syntax"):
+            import nbformat
 
         _call(manager, f"begin({str(draft.resolve())!r})")
+        threading.Thread(target=import_module, args=("implicata.workbench.report",)).start()
         (draft / "notebooks").mkdir()
         for path in job.notebooks:
             started, notebook = time.perf_counter(), nbformat.read(path, as_version=4)
@@ -49,6 +53,8 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
         _call(manager, f"finish({job.name!r}, {source!r}, {changed!r}, {str(out)!r})")
     record = json.loads((draft / "run.json").read_text(encoding="utf-8"))
     record |= {"notebook_seconds": seconds, "seconds": round(time.perf_counter() - began, 3)}
+    from implicata.workbench.report import report
+
     write_record(draft, record, report(job.title, executed, record))
     return record
 

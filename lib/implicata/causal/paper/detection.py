@@ -6,9 +6,11 @@ import pandas as pd
 from implicata.causal.paper.series import ranges
 from implicata.causal.relations import link_table
 
+MOST_WRITTEN = 100_000  # rows of granger_tests.csv, which are about 14 MB
+
 
 def adjust(tests: pd.DataFrame, *, correction: str = "bonferroni") -> pd.DataFrame:
-    """Add p_adjusted. A family is the testable tests with one `doc_id` and one `family`, at all lags."""
+    """Add p_adjusted and family_size. A family is the testable tests of one `doc_id` and `family`."""
     p = tests["p"]
     families = tests.groupby(["doc_id", "family"], observed=True, sort=False).ngroup().to_numpy()
     size = np.bincount(families, p.notna().to_numpy())[families]
@@ -26,7 +28,18 @@ def adjust(tests: pd.DataFrame, *, correction: str = "bonferroni") -> pd.DataFra
             adjusted = (ascending * size[rows] / (rank + 1)).iloc[::-1].groupby(family[::-1]).cummin()
     tests = tests.copy(deep=False)
     tests.insert(list(tests).index("p") + 1, "p_adjusted", adjusted.clip(upper=1))
-    return tests
+    return tests.assign(family_size=size.astype(np.int32))
+
+
+def telling(tests: pd.DataFrame, *, most: int = MOST_WRITTEN) -> pd.DataFrame:
+    """All tests if they are few. Else those that the text supports, and of too many the likeliest links."""
+    if len(tests) <= most:
+        return tests
+    supported = tests[(tests["support"] > 0) & tests["p"].notna()]
+    lowest = supported.assign(against=supported["sign"] <= 0).sort_values(
+        ["against", "p_adjusted", "p"], kind="stable"
+    )
+    return supported.loc[lowest.index[:most].sort_values()]
 
 
 def detected(tests: pd.DataFrame, *, alpha: float = 0.05) -> pd.DataFrame:

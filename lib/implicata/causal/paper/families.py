@@ -22,7 +22,7 @@ from implicata.causal.relations import KINDS
 MAX_TESTS = 10_000_000  # per document; a manual of 300 pages has about 2,000,000
 TEST_COLUMNS = [
     *["doc_id", "family", "object", "cause", "effect", "lag", "status"],
-    *["support", "sign", "f", "p", "p_adjusted", "kind"],
+    *["support", "sign", "f", "p", "p_adjusted", "kind", "family_size"],
 ]
 
 
@@ -59,7 +59,7 @@ def family_tests(
 ) -> pd.DataFrame:
     """One row a test, for every pair of a family at every lag up to its longest that the text allows.
 
-    The columns are `TEST_COLUMNS` without p_adjusted, and the numbers of the two series, cause_series
+    The columns are `TEST_COLUMNS` without the adjustment, and the numbers of the two series, cause_series
     and effect_series. `support` counts the pairs of occurrences in which the effect follows the cause
     within the lag. `differenced` numbers the series to be replaced by their changes from step to step.
     A document that would need more than `MAX_TESTS` gets none; `untested_documents` names it.

@@ -58,8 +58,8 @@ def regroup(
     names = [grouping.of_report[doc_id].name for doc_id in incidents["doc_id"].tolist()]
     if (moved := incidents["incident_id"] != names).any():
         grouped_by = incidents["grouped_by"].mask(moved, "correction")
-        incidents = incidents.assign(incident_id=pd.array(names, "str"), grouped_by=grouped_by)
-        incidents = incidents.assign(story=find_stories(incidents, texts))
+        regrouped = incidents.assign(incident_id=pd.array(names, "str"), grouped_by=grouped_by)
+        incidents = regrouped.assign(story=find_stories(regrouped, texts, incidents))
     return incidents, tuple(rows)
 
 

@@ -93,7 +93,7 @@ class Ballot:
         self.word_of_pair = np.repeat(np.arange(len(self.words)), [len(c) for c in self.words.values()])
         self.context_of_pair = np.array([at for c in self.words.values() for at in c], dtype=np.int64)
 
-    @property
+    @cached_property
     def counted(self) -> NDArray[np.object_]:
         """The noun that each context counts, or ""."""
         return self._counted[self._usual]

@@ -33,6 +33,7 @@ def group_reports(
     *,
     method: str = "auto",
     pattern: str = "",
+    known: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """One row a report: `doc_id`, `incident_id`, `story` and `grouped_by`.
 
@@ -74,7 +75,7 @@ def group_reports(
         },
         dtype="str",
     )
-    incidents.insert(2, "story", find_stories(incidents, documents["text"]))
+    incidents.insert(2, "story", find_stories(incidents, documents["text"], known))
     return incidents
 
 

@@ -23,19 +23,31 @@ def hashed(strings: pd.Series) -> NDArray[np.uint64]:
     return pd.util.hash_array(distinct.to_numpy(dtype=object))[codes]
 
 
-def find_stories(incidents: pd.DataFrame, texts: pd.Series) -> pd.Series:
-    """Name each report's story: the first `doc_id` among the copies of it within its incident."""
-    stories, incident = (
-        incidents["doc_id"].to_numpy(dtype=object, copy=True),
-        pd.factorize(incidents["incident_id"])[0],
-    )
-    rows = np.argsort(incident, kind="stable")
-    rows = rows[np.bincount(incident)[incident[rows]] > 1]
+def find_stories(incidents: pd.DataFrame, texts: pd.Series, known: pd.DataFrame | None = None) -> pd.Series:
+    """Name each report's story: the first `doc_id` among the copies of it within its incident.
+
+    An incident that has the same reports as one among those `known` keeps its stories.
+    """
+    stories = incidents["doc_id"].to_numpy(dtype=object, copy=True)
+    incident = pd.factorize(incidents["incident_id"])[0]
+    is_due = np.bincount(incident)[incident] > 1
+    if known is not None:
+        before = known.assign(members=_members(known)).set_index("doc_id")
+        is_same = before["members"].reindex(stories, fill_value=0).to_numpy() == _members(incidents)
+        stories[is_same], is_due = before["story"][stories[is_same]], is_due & ~is_same
+    rows = np.flatnonzero(is_due)
     passed = np.bincount(incident[rows], texts.str.len().to_numpy()[rows]).cumsum() // AT_ONCE
     for _, some in pd.Series(rows).groupby(passed[incident[rows]]):
         story = _copies(incident[some], texts.iloc[some])
         stories[some] = pd.Series(stories[some], dtype="str").groupby(story).transform("min")
     return pd.Series(stories, dtype="str")
+
+
+def _members(incidents: pd.DataFrame) -> NDArray[np.uint64]:
+    """For each report, a hash of all the reports on its incident."""
+    return (
+        pd.Series(hashed(incidents["doc_id"])).groupby(incidents["incident_id"]).transform("sum").to_numpy()
+    )
 
 
 def _copies(incident: NDArray[np.int64], texts: pd.Series) -> NDArray[np.int64]:

@@ -1,11 +1,12 @@
 """From clusters of contexts to a schema."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from implicata.base.pool import Pool
 from implicata.schema.attributes import Schema
 from implicata.schema.contexts.extended import is_vague
 from implicata.schema.filling.votes import LEAST_SUPPORT, Ballot, ThingBallot
@@ -13,9 +14,9 @@ from implicata.schema.model.columns import Column, best_table, column_of
 from implicata.schema.model.joining import joined_columns
 from implicata.schema.model.kinds import KindWeigher
 from implicata.schema.model.naming import column_names
+from implicata.schema.model.vocabulary import Vocabulary
 from implicata.schema.model.weights import Weigher, plain_attribute
-from implicata.schema.values.lexicon import FAMILIES, PERSON_NOUNS
-from implicata.schema.values.syntax import Syntax
+from implicata.schema.values.lexicon import FAMILIES, PERSON_NOUNS, TEXT
 
 NOISE = "noise"
 CANDIDATES = 50  # the largest clusters of each family are weighed, or as many as there may be columns
@@ -30,15 +31,19 @@ BORNE = 0.3  # the share of an attribute's values that stand beside another's, f
 def learn_schema(
     clusters: pd.DataFrame,
     ballots: dict[str, Ballot],
-    syntax: Syntax,
+    vocabulary: Vocabulary,
     *,
+    person_nouns: Iterable[str],
     model: str,
     contexts: str,
     max_columns: int,
+    workers: int = 1,
 ) -> tuple[Schema, pd.DataFrame]:
     """The schema, and the clusters with each context's `attribute`: a column's name, or "noise"."""
-    columns = _columns(clusters, ballots, extended=model == "extended", most=max_columns + RUNNERS_UP)
-    names, questions = column_names(columns, clusters, ballots, syntax)
+    columns = _columns(
+        clusters, ballots, extended=model == "extended", most=max_columns + RUNNERS_UP, workers=workers
+    )
+    names, questions = column_names(columns, clusters, ballots, vocabulary)
     bearers = _bearers(columns, ballots) if model == "extended" else {}
     for guest, bearer in bearers.items():
         shared = f"{names[bearer].removesuffix('_name')}_age"
@@ -71,30 +76,39 @@ def learn_schema(
         tuple(attributes[at] for at in shown),
         contexts,
         model,
-        person_nouns=tuple(sorted(syntax.person_nouns - PERSON_NOUNS)),
+        person_nouns=tuple(sorted(set(person_nouns) - PERSON_NOUNS)),
         runners_up=tuple(attributes[at] for at in order if at not in shown)[:RUNNERS_UP],
     )
     return schema, table
 
 
 def _columns(
-    clusters: pd.DataFrame, ballots: dict[str, Ballot], *, extended: bool, most: int
+    clusters: pd.DataFrame, ballots: dict[str, Ballot], *, extended: bool, most: int, workers: int
 ) -> list[Column]:
     """The most useful columns, best first. The paper's model has as many as clusters, and joins none."""
-    sampled, columns = clusters.set_index("context"), []
-    for family, own in clusters.groupby("family"):
+    sampled = clusters.set_index("context")
+
+    def weighed(family: str) -> list[Column]:
+        own = clusters[clusters["family"] == family]
         # The clusters of one party to a transfer are one, and coming first does not tell that party.
         roles = own.groupby("cluster")["role"].transform("max").mask(own["context"].map(is_vague), "")
         keys = roles.mask(roles == "", own["cluster"].astype("str"))
-        ballot, groups = ballots[str(family)], own.groupby(keys, sort=False)
+        ballot, groups = ballots[family], own.groupby(keys, sort=False)
         largest = groups["incidents"].sum().nlargest(max(CANDIDATES, most)).index
         members = groups["context"].agg(list)[largest].tolist()
         if not extended:
-            columns += [column_of(ballot, plain_attribute(ballot, each), each) for each in members]
-        elif isinstance(ballot, ThingBallot):
-            columns += joined_columns(KindWeigher(ballot, sampled), members)
-        else:
-            columns += joined_columns(Weigher(ballot, sampled), members)
+            return [column_of(ballot, plain_attribute(ballot, each), each) for each in members]
+        weigher = (
+            KindWeigher(ballot, sampled) if isinstance(ballot, ThingBallot) else Weigher(ballot, sampled)
+        )
+        return joined_columns(weigher, members)
+
+    # Things take as long as all the other families, so they go first.
+    families = sorted(set(clusters["family"]), key=lambda family: family != TEXT)
+    found = dict(
+        zip(families, Pool(workers).map(weighed, families, label="Weighing the columns"), strict=True)
+    )
+    columns = [column for family in sorted(found) for column in found[family]]
     if extended:
         return best_table(columns, most)
     columns.sort(key=lambda column: -column.usefulness)

@@ -17,7 +17,6 @@ from implicata.schema.model.sampler import Integers
 from implicata.schema.model.vocabulary import Vocabulary
 from implicata.schema.values.lexicon import DIMENSIONS, FAMILIES, NAME_TYPES, TEXT
 from implicata.schema.values.meanings import human
-from implicata.schema.values.syntax import Syntax
 from implicata.text.readers.header import unused
 
 LIGHT_WORDS = frozenset(["be", "have", "do", "get", "put", "people", "age", "no.", "number", "_"])
@@ -41,10 +40,10 @@ class Offer(NamedTuple):
 
 
 def column_names(
-    columns: Sequence[Column], clusters: pd.DataFrame, ballots: dict[str, Ballot], syntax: Syntax
+    columns: Sequence[Column], clusters: pd.DataFrame, ballots: dict[str, Ballot], vocabulary: Vocabulary
 ) -> tuple[list[str], list[str]]:
     """A different name for each column, and a question for it. The more useful has the first choice."""
-    vocabulary, by_context = Vocabulary(syntax), clusters.set_index("context")
+    by_context = clusters.set_index("context")
     words, incidents, roles = (by_context[name].to_dict() for name in ("words", "incidents", "role"))
     everywhere: Counter[str] = Counter()
     for context, line in words.items():

@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 
 from implicata.schema.model.sampler import Floats, Integers, Observations
 
@@ -45,8 +45,8 @@ def empty_state(observations: Observations, smoothing: float) -> State:
         sizes=np.zeros(contexts, dtype=np.int64),
         starts=np.cumsum(room) - room,
         ends=np.cumsum(room) - room,
-        holders=np.zeros_like(features),
-        held=np.zeros_like(features),
+        holders=np.zeros_like(features, np.int32),
+        held=np.zeros_like(features, np.int32),
         pages=pages,
         log_gamma=np.cumsum(steps) - steps,
         log_sizes=np.append(-np.inf, np.log(np.arange(1, contexts + 1) + smoothing)),
@@ -73,7 +73,7 @@ def sweep(
         for entry in range(offsets[context], offsets[context + 1]):
             feature, count = features[entry], sign * counts[entry]
             at, end = starts[feature], ends[feature]
-            while at < end and holders[at] != label:
+            while at < end and holders[uint64(at)] != label:
                 at += 1
             if at == end:
                 holders[at], held[at], ends[feature] = label, count, end + 1
@@ -102,10 +102,12 @@ def sweep(
             scores[fresh] = math.log(gamma_a * (attributes - used if attributes else 1))
         for entry in range(offsets[context], offsets[context + 1]):
             feature = features[entry]
-            before, after = pages[feature], pages[feature] + counts[entry]
+            # Unsigned positions spare the check for negative ones, which takes longer than the sum.
+            before, after = uint64(pages[feature]), uint64(pages[feature] + counts[entry])
             alone = log_gamma[after] - log_gamma[before]
-            for at in range(starts[feature], ends[feature]):
-                scores[holders[at]] += log_gamma[after + held[at]] - log_gamma[before + held[at]] - alone
+            for at in range(uint64(starts[feature]), uint64(ends[feature])):
+                count = uint64(held[at])
+                scores[uint64(holders[at])] += log_gamma[after + count] - log_gamma[before + count] - alone
 
         best, total = -math.inf, 0.0
         for label in range(top):

@@ -1,35 +1,44 @@
 """The forms of a corpus's words, for names and questions that read well."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
 from implicata.schema.values.syntax import Syntax
 
 
-class Vocabulary:
-    """The usual part of speech of each lemma of a corpus, its participle and its plural."""
+class Vocabulary(NamedTuple):
+    """The usual part of speech of each lemma of a corpus, and its usual forms."""
 
-    def __init__(self, syntax: Syntax) -> None:
-        columns = syntax.columns
-        self.syntax, self.codes = syntax, defaultdict(list)
-        for code, lemma in enumerate(columns["lemma"].distinct):
-            self.codes[lemma.lower()].append(code)
-        self.tags = columns["upos"].distinct
-        pairs = columns["lemma"].codes.astype(np.int64) * len(self.tags) + columns["upos"].codes
-        size = len(columns["lemma"].distinct)
-        self.counts = np.bincount(pairs, minlength=size * len(self.tags)).reshape(size, len(self.tags))
-        self.passives = {
-            syntax.lemma[row] for row in syntax.heads[columns["deprel"].where("aux:pass".__eq__)].tolist()
+    tags: dict[str, str]
+    passives: list[str]
+    pasts: dict[str, str]
+    presents: dict[str, str]
+    participles: dict[str, str]
+    plurals: dict[str, str]
+
+    @classmethod
+    def of(cls, syntax: Syntax) -> "Vocabulary":
+        lemmas, upos, deprel, xpos = (syntax.columns[name] for name in ("lemma", "upos", "deprel", "xpos"))
+        lower, codes = np.unique(
+            np.array([*map(str.lower, lemmas.distinct)], dtype=object), return_inverse=True
+        )
+        counts = np.zeros((len(lower), max(len(upos.distinct), 1)), np.int64)
+        np.add.at(counts, (codes[lemmas.codes], upos.codes), 1)
+        tags = {
+            lemma: upos.distinct[at] for lemma, at in zip(lower, counts.argmax(axis=1).tolist(), strict=True)
         }
-        self.pasts, self.presents = self._usual_forms("VBD"), self._usual_forms("VBZ")
-        self.participles = self.pasts | self._usual_forms("VBN")
-        self.plurals = self._usual_forms("NNS")
+        passives = sorted(
+            {syntax.lemma[row] for row in syntax.heads[deprel.where("aux:pass".__eq__)].tolist()}
+        )
 
-    def _usual_forms(self, xpos: str) -> dict[str, str]:
-        rows = np.flatnonzero(self.syntax.columns["xpos"].where(xpos.__eq__)).tolist()
-        forms = Counter((self.syntax.lemma[row], self.syntax.lower[row]) for row in rows)
-        return dict(sorted(forms, key=forms.__getitem__))
+        def forms(tag: str) -> dict[str, str]:
+            rows = np.flatnonzero(xpos.where(tag.__eq__)).tolist()
+            written = Counter((syntax.lemma[row], syntax.lower[row]) for row in rows)
+            return dict(sorted(written, key=written.__getitem__))
+
+        return cls(tags, passives, forms("VBD"), forms("VBZ"), forms("VBD") | forms("VBN"), forms("NNS"))
 
     def plural(self, lemma: str) -> str:
         return lemma if lemma == "people" else self.plurals.get(lemma, lemma)
@@ -50,4 +59,4 @@ class Vocabulary:
         return next((noun for noun in nouns if self.tag(noun) == "NOUN"), regular)
 
     def tag(self, lemma: str) -> str:
-        return self.tags[self.counts[self.codes[lemma]].sum(0).argmax()] if self.codes[lemma] else ""
+        return self.tags.get(lemma, "")

@@ -77,7 +77,7 @@ class Weigher:
 
     def _nouns(self, inside: np.ndarray, trust: Floats) -> tuple[str, ...]:
         """If the cluster counts people, the nouns that it does so with: "people", "death"."""
-        nouns = pd.Series(self.say**2 * trust, index=self.ballot.counted)[inside].groupby(level=0).sum()
+        nouns = pd.Series((self.say**2 * trust)[inside]).groupby(self.ballot.counted[inside]).sum()
         nouns = nouns.drop("", errors="ignore")
         return tuple(nouns.index) if nouns.get("people", 0) > PEOPLE * nouns.sum() else ()
 
