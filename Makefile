@@ -34,12 +34,12 @@ figures: env
 
 env: $(READY)
 
-$(READY): environment.yml pyproject.toml
+$(READY): .python-version environment.yml pyproject.toml
 ifneq ($(CONDA),)
 	if [ -d .venv/conda-meta ]; then "$(CONDA)" env update --quiet $(if $(findstring mamba,$(notdir $(CONDA))),--yes) --prefix ./.venv --file environment.yml; \
 	else "$(CONDA)" env create --quiet --yes --prefix ./.venv --file environment.yml; fi
 else
-	python3 -m venv .venv
+	python$(shell cat .python-version) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[stanza,ask,dask,test]"
 endif
 	touch $@

@@ -47,7 +47,7 @@ def filled(reports: pd.DataFrame, columns: str) -> tuple[SchemaAnalysis, float]:
 
 def f1(analysis: SchemaAnalysis, gold: pd.DataFrame) -> float:
     best = analysis.cells.query("rank == 1").rename(columns={"attribute": "column"}).merge(gold)
-    right = sum(map(is_right, best["value"], best["answers"]))
+    right = sum(map(is_right, best["value"], best["answers"], strict=True))
     return 2 * right / (len(best) + gold["stated"].sum())
 
 

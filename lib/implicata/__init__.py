@@ -1,7 +1,5 @@
 """Find the structure a text leaves unsaid: which step needs which, and the database behind many reports."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any

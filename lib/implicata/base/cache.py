@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,6 @@ import pyarrow as pa
 from implicata.base.errors import InputError
 from implicata.base.files import PACKAGE, file_digest
 
-T = TypeVar("T")
 LOCK_WAIT_SECONDS = 120
 CHECK = 4  # bytes of checksum at the end of each entry
 DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
@@ -101,7 +100,7 @@ def code_digest() -> str:
     return digest(*map(file_digest, sorted(files)))
 
 
-def _with_database(work: Callable[[sqlite3.Connection], T], *, again: bool = True) -> T:
+def _with_database[T](work: Callable[[sqlite3.Connection], T], *, again: bool = True) -> T:
     path = cache_folder() / "cache.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)  # it holds the words of users' texts

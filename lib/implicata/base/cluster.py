@@ -4,12 +4,10 @@ import logging
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from implicata.base.errors import InputError
 
-T = TypeVar("T")
-R = TypeVar("R")
 CONNECT_SECONDS = 4
 WORKER_WAIT_SECONDS = 30  # long enough for a worker that was killed to be restarted
 CHECK_SECONDS = 2
@@ -35,7 +33,7 @@ def connect(address: str) -> Any:
     return _clients[address]
 
 
-def on_cluster(address: str, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def on_cluster[T, R](address: str, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Yield the results in order. Dask runs a lost worker's tasks again elsewhere."""
     client = connect(address)
     ahead = TASKS_AHEAD * _threads(client, address)

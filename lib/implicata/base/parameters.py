@@ -7,18 +7,17 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from implicata.base.errors import InputError
 from implicata.base.files import counted_from
 
-Value = TypeVar("Value", str, int, float, bool)
 TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
 
-def parameter(
+def parameter[Value: (str, int, float, bool)](
     default: Value,
     help: str,
     *,
@@ -85,7 +84,7 @@ def _checked(declared: Field[Any], given: Any) -> Any:
             and (rules["minimum"] is None or value >= rules["minimum"])
             and (rules["maximum"] is None or value <= rules["maximum"])
         )
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         valid = False
     if not valid:
         raise InputError(f"Parameter {declared.name} cannot be {given!r}: give {allowed(declared)}")

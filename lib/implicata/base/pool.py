@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from implicata.base.progress import progress
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class Pool:
     workers: int = 1  # 0 for every core
     scheduler: str = ""
 
-    def map(
+    def map[T, R](
         self,
         function: Callable[[T], R],
         items: Sequence[T],
@@ -28,7 +25,7 @@ class Pool:
         """Apply a module-level function to each item. Threads suit compiled code that releases the GIL."""
         return list(self.imap(function, items, total=len(items), label=label, local=local))
 
-    def imap(
+    def imap[T, R](
         self,
         function: Callable[[T], R],
         items: Iterable[T],

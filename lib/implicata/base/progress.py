@@ -7,9 +7,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 Display = Callable[[str], None]  # shows a line in place of the last; "" takes it away
 QUIET_SECONDS, TICK_SECONDS, LOG_SECONDS = 1.5, 0.3, 5.0
 
@@ -48,7 +47,7 @@ def working(label: str, total: int = 0, *, display: Display | None = None) -> It
             thread.join()
 
 
-def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def progress[T](items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield the items and report how many are done."""
     with working(label, len(items) if total is None and isinstance(items, Sized) else total or 0) as task:
         for item in items:

@@ -9,7 +9,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
@@ -19,11 +19,10 @@ from implicata.base.files import naming_the_fix
 from implicata.base.pool import Pool
 from implicata.base.progress import progress
 
-T = TypeVar("T")
 Tables = Sequence[pd.DataFrame]
 
 
-def in_shares(sizes: Iterable[tuple[T, int]], size: int) -> Iterator[list[T]]:
+def in_shares[T](sizes: Iterable[tuple[T, int]], size: int) -> Iterator[list[T]]:
     """Cut a run of things into shares. Each is closed as soon as it has this size."""
     share, held = [], 0
     for thing, own in sizes:
@@ -68,7 +67,7 @@ class Ledger:
             for share, own in shares.items()
         )
 
-    def compute(
+    def compute[T](
         self,
         work: Callable[[T], Tables],
         task: Callable[[list[str]], T],
@@ -98,7 +97,7 @@ def joined(shares: Iterable[Tables]) -> Tables:
     return [table.sort_values(table.columns[0], kind="stable", ignore_index=True) for table in tables]
 
 
-class Spool(Generic[T]):
+class Spool[T]:
     """Things that wait on the disk, to be gone through again. The file has no name, so a kill leaves none."""
 
     def __init__(self, things: Iterable[T], label: str, total: int) -> None:

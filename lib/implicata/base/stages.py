@@ -5,15 +5,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+from typing import Any, ClassVar, Self, cast, overload
 
 from implicata.base.cache import digest
 from implicata.base.files import file_digest
 from implicata.base.parameters import Parameters
 from implicata.base.progress import working
 
-P = TypeVar("P", bound=Parameters)
-T = TypeVar("T")
 SETTLED = "value of "  # begins the name of an input that is no parameter
 RESULTS_KEPT = 3  # per stage: enough to move a control and back, few enough to bound memory
 
@@ -64,7 +62,7 @@ class _Watched:
         raise TypeError("Send a worker the values that it needs, not the whole parameter set")
 
 
-class Stages(Generic[P]):
+class Stages[P: Parameters]:
     """A parameter set and the stages computed from it, each at most once."""
 
     parameter_class: type[P]
@@ -115,7 +113,7 @@ class Stages(Generic[P]):
         names = sorted(result.inputs, key=lambda name: name.startswith(SETTLED))
         return all(self._input(name) == result.inputs[name] for name in names)
 
-    def _stage(self, name: str, compute: Callable[[Any], T]) -> T:
+    def _stage[T](self, name: str, compute: Callable[[Any], T]) -> T:
         if name not in self._results:
             known = self._memory.results[f"{type(self).__name__}.{name}"]
             offered = [*filter(None, [self._inherited.pop(name, None)]), *known]
@@ -142,7 +140,7 @@ class Stages(Generic[P]):
         return _Result(value, {name: self._input(name) for name in read})
 
 
-class stage(Generic[T]):
+class stage[T]:
     """A cached property of `Stages`. It depends on the parameters and stages that it reads."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
@@ -159,7 +157,7 @@ class stage(Generic[T]):
         return stages._stage(self.compute.__name__, self.compute)
 
 
-class settled(stage[T]):
+class settled[T](stage[T]):
     """A property whose readers depend on its value alone: while that stays the same, they are kept."""
 
     def _value(self, stages: Stages[Any]) -> T:

@@ -1,7 +1,5 @@
 """One look for every figure."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:

@@ -1,7 +1,5 @@
 """Figures of time series and of their tests."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -76,7 +74,10 @@ def plot_p_values(
     if len(numbers) > len(kept):
         title += f"\nThe {len(kept)} of {len(numbers):,} series with the least p"
     tests = tests.assign(
-        **{role: list(map(series_label, tests[role], tests["object"])) for role in ("cause", "effect")}
+        **{
+            role: list(map(series_label, tests[role], tests["object"], strict=True))
+            for role in ("cause", "effect")
+        }
     )
     matrix = tests.groupby(["cause", "effect"])["p_adjusted"].min().unstack()
 

@@ -79,7 +79,7 @@ class Schema:
     person_nouns: tuple[str, ...] = ()  # the corpus's own nouns that its contexts write as "people"
     runners_up: tuple[Attribute, ...] = ()  # the next most useful, which are not filled unless they are added
     follows_names: bool = True  # whether a name has the contexts of its pronouns and of its plans
-    before: "Schema | None" = None  # as it was before the last run's edits, so that they can be undone
+    before: Schema | None = None  # as it was before the last run's edits, so that they can be undone
 
     def making_way(self) -> Self:
         """With another name for each runner-up that has the name of an attribute."""

@@ -27,7 +27,7 @@ class Excerpt(Corpus):
     is_share: bool = False  # one of many, whose stages are not worth storing
 
     @classmethod
-    def of(cls, corpus: Corpus, published: Days, doc_ids: Collection[str], **known: Any) -> "Excerpt":
+    def of(cls, corpus: Corpus, published: Days, doc_ids: Collection[str], **known: Any) -> Excerpt:
         part, rows = corpus.only(doc_ids), corpus.documents["doc_id"].isin(doc_ids).to_numpy()
         tables = {field.name: getattr(part, field.name) for field in fields(Corpus)}
         tables |= {

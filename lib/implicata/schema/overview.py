@@ -41,7 +41,7 @@ def describe_grouping(incidents: pd.DataFrame) -> str:
     return text
 
 
-def describe_input(analysis: "SchemaAnalysis") -> str:
+def describe_input(analysis: SchemaAnalysis) -> str:
     """Which of the input's columns and folders were used for dates and for grouping."""
     documents, dates, incidents = analysis.documents, analysis.input_dates, analysis.found_incidents
     text = "No column of publication dates was found, so a weekday stays a weekday; -p date_column names one."
@@ -58,7 +58,7 @@ def describe_input(analysis: "SchemaAnalysis") -> str:
     return text
 
 
-def incident_days(analysis: "SchemaAnalysis") -> pd.Series:
+def incident_days(analysis: SchemaAnalysis) -> pd.Series:
     """Each incident's day as digits, such as 20190600 for June 2019. The name says where they come from.
 
     That is the first column of dates, unless the reports' publication dates twice as many incidents.
@@ -83,12 +83,12 @@ def value_types(values: pd.DataFrame) -> pd.DataFrame:
     return values["type"].value_counts().reset_index(name="mentions").merge(examples)
 
 
-def sampled_contexts(analysis: "SchemaAnalysis", *, words: int = SAMPLE_WORDS) -> pd.DataFrame:
+def sampled_contexts(analysis: SchemaAnalysis, *, words: int = SAMPLE_WORDS) -> pd.DataFrame:
     """All three kinds of context for the first `words` of the corpus, with each mention's report."""
     return analysis.stored("kinds", lambda: _sampled_contexts(analysis, words), analysis.incidents, words)
 
 
-def _sampled_contexts(analysis: "SchemaAnalysis", words: int) -> pd.DataFrame:
+def _sampled_contexts(analysis: SchemaAnalysis, words: int) -> pd.DataFrame:
     from implicata.schema.contexts.grammar import grammar_contexts  # imports Numba
 
     tokens = analysis.tokens
@@ -132,13 +132,13 @@ def context_reach(sample: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["kind", "incidents", "share"])
 
 
-def fitted_contexts(analysis: "SchemaAnalysis") -> pd.DataFrame:
+def fitted_contexts(analysis: SchemaAnalysis) -> pd.DataFrame:
     """Learn and fill the database once with each kind of context."""
     runs = {kind: analysis.replace(contexts=kind, schema="", corrections="") for kind in KINDS}
     return pd.DataFrame([{"contexts": kind, **run.measures()} for kind, run in runs.items()])
 
 
-def wording_table(analysis: "SchemaAnalysis", name: str) -> pd.DataFrame:
+def wording_table(analysis: SchemaAnalysis, name: str) -> pd.DataFrame:
     """Each wording of a column, with the number of cells whose best value it states, and an example."""
     wordings = next((a.wordings for a in analysis.schema.attributes if a.name == name), [])
     database, place = analysis.database, ["doc_id", "start", "end"]

@@ -1,7 +1,5 @@
 """The figures of the schema job. Each takes a table and returns a figure."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
@@ -17,11 +17,10 @@ from implicata.text.parameters import TextParameters
 from implicata.text.parsing import Parsing, parse
 from implicata.text.readers.records import as_frame
 
-P = TypeVar("P", bound=TextParameters)
-Source: TypeAlias = str | Path | pd.DataFrame | pd.Series | Corpus
+type Source = str | Path | pd.DataFrame | pd.Series | Corpus
 
 
-class TextAnalysis(Stages[P]):
+class TextAnalysis[P: TextParameters](Stages[P]):
     """A corpus, a set of parameters, and stages that are computed when first asked for."""
 
     job: ClassVar[str]

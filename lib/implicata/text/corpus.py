@@ -84,7 +84,7 @@ class Corpus:
         pages = self.origins[["doc_id", "page", "start"]].dropna().astype({"page": "int64"})
         return pages.drop_duplicates(["doc_id", "page"], ignore_index=True)
 
-    def only(self, doc_ids: Collection[str]) -> "Corpus":
+    def only(self, doc_ids: Collection[str]) -> Corpus:
         """These documents alone, with their blocks, and without gold labels."""
         tables = {name: getattr(self, name) for name in BY_DOCUMENT}
         kept = {
@@ -92,7 +92,7 @@ class Corpus:
         }
         return replace(self, gold_files={}, given=self.given[self.given.index.isin(doc_ids)], **kept)
 
-    def by_position(self) -> "Corpus":
+    def by_position(self) -> Corpus:
         """The corpus with its rows named and ordered by position, as format 1 of corrections has it."""
         positions = {doc_id: position for position, doc_id in self.ids.positions.items()}
 

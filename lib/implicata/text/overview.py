@@ -1,7 +1,5 @@
 """Small views of a token table, for seeing what the parser did."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import numpy as np

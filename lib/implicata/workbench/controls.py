@@ -66,7 +66,7 @@ def control(parameters: Parameters, name: str) -> widgets.ValueWidget:
 
 
 def button(
-    label: str, tooltip: str, status: "Status", action: Callable[[], Any], **look: Any
+    label: str, tooltip: str, status: Status, action: Callable[[], Any], **look: Any
 ) -> widgets.Button:
     """A button that acts once on a double click, and not on a click that was sent before it was disabled."""
     made = widgets.Button(

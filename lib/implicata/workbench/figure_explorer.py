@@ -1,7 +1,5 @@
 """One figure that follows a few parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """What a notebook shows, and the files that it leaves."""
 
-from __future__ import annotations
-
 import base64
 import io
 import warnings

@@ -25,7 +25,7 @@ def assert_agrees_with_statsmodels(cause, effect, lag):
     try:
         with warnings.catch_warnings(action="ignore"):
             results, (_, full, _) = grangercausalitytests(np.column_stack([effect, cause]), [lag])[lag]
-    except (InfeasibleTestError, ValueError):
+    except InfeasibleTestError, ValueError:
         assert ours["status"] != "ok"
         return
     f, p, _, _ = results["ssr_ftest"]

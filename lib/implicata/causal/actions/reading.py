@@ -63,7 +63,7 @@ class Reading:
     encoded: Any = None  # what the pretrained encoder makes of it, if that has read it
 
     @classmethod
-    def of(cls, doc: Document) -> "Reading":
+    def of(cls, doc: Document) -> Reading:
         moods = find_moods(doc)
         return cls(doc, moods, read_blocks(doc, moods))
 
@@ -92,7 +92,7 @@ class Reading:
         block = self.blocks[self.doc.block[token]]
         return block.role not in WITHOUT_ACTIONS and token >= block.items_end
 
-    def with_actions(self, probabilities: Mapping[int, float], *, sure: Container[int] = ()) -> "Reading":
+    def with_actions(self, probabilities: Mapping[int, float], *, sure: Container[int] = ()) -> Reading:
         """The same text, read with these tokens as its actions. Unless `sure`, half of a verb is none."""
         doc = self.doc
         tokens = [t for t in sorted(probabilities) if t in sure or not is_prefix(doc, t, probabilities)]

@@ -35,7 +35,7 @@ class Thing(NamedTuple):
         """Whether the action's own clause names it, rather than an earlier step."""
         return self.origin in ("stated", "shared")
 
-    def matches(self, other: "Thing") -> bool:
+    def matches(self, other: Thing) -> bool:
         """The drain hose is "the hose", but it is not "the supply hose"."""
         mine, theirs = set(self.qualifiers), set(other.qualifiers)
         return self.noun == other.noun and (mine <= theirs or theirs <= mine)

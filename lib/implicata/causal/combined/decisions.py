@@ -22,7 +22,7 @@ class Decisions:
     links: dict[LinkKey, bool] = field(default_factory=dict)
     complete: frozenset[str] = frozenset()  # the kinds of which whatever is not accepted is wrong
 
-    def __or__(self, later: "Decisions") -> "Decisions":
+    def __or__(self, later: Decisions) -> Decisions:
         actions = {word: holds for word, holds in self.actions.items() if later.action(word) is None}
         links = {key: holds for key, holds in self.links.items() if later.link(*key) is None}
         return Decisions(actions | later.actions, links | later.links, self.complete | later.complete)
@@ -38,21 +38,21 @@ class Decisions:
             return False
         return self.links.get((kind, cause, effect), False if kind in self.complete else None)
 
-    def moved(self, place: Callable[[int], int]) -> "Decisions":
+    def moved(self, place: Callable[[int], int]) -> Decisions:
         actions = {place(word): holds for word, holds in self.actions.items()}
         links = {(kind, place(a), place(b)): holds for (kind, a, b), holds in self.links.items()}
         return Decisions(actions, links, self.complete)
 
-    def packed(self, doc: Document, text: str) -> "Decisions":
+    def packed(self, doc: Document, text: str) -> Decisions:
         """From tokens to the form that is stored."""
         letters = _letters(text)
         return self.moved(lambda token: bisect_right(letters, doc.start[token] - 1))
 
-    def unpacked(self, text: str) -> "Decisions":
+    def unpacked(self, text: str) -> Decisions:
         """From the form that is stored to offsets."""
         return self.moved(_letters(text).__getitem__)
 
-    def on(self, doc: Document) -> "Decisions":
+    def on(self, doc: Document) -> Decisions:
         """From offsets to tokens."""
         return self.moved(lambda offset: max(bisect_right(doc.start, offset) - 1, 0))
 

@@ -44,7 +44,7 @@ def score_links(readings: list[Reading], flows: list[list[Link]], weights: Weigh
     pairs, chance = weights.links.probabilities(steps, pairs, styles)
     scored = _by_document(readings, pairs, chance.round(3))
     explained = (list(_explained(*each)) for each in zip(readings, scored, flows, strict=True))
-    return list(map(_doubting_habit, readings, explained, styles.max(axis=1).tolist()))
+    return list(map(_doubting_habit, readings, explained, styles.max(axis=1).tolist(), strict=True))
 
 
 def _by_document(

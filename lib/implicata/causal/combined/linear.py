@@ -58,7 +58,7 @@ class Linear:
 
     weights: np.ndarray = field(default_factory=lambda: np.zeros(SIZE, np.float16))
 
-    def __add__(self, other: "Linear") -> "Linear":
+    def __add__(self, other: Linear) -> Linear:
         return Linear(self.weights + other.weights)
 
     def scores(self, features: np.ndarray, styles: np.ndarray | None = None) -> np.ndarray:

@@ -48,7 +48,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.cause)
 
-    def only(self, rows: np.ndarray) -> "Pairs":
+    def only(self, rows: np.ndarray) -> Pairs:
         return Pairs(self.cause[rows], self.effect[rows], rows_of(self.features, rows))
 
     def lookup(self, values: np.ndarray, cause: np.ndarray, effect: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
 """All methods against the gold labels: intervals, curves, sweeps and calibration."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING

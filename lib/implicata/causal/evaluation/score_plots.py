@@ -1,7 +1,5 @@
 """Figures of the evaluation."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import cycle
 from typing import TYPE_CHECKING, Any

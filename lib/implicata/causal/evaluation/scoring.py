@@ -131,7 +131,7 @@ class Gold:
         for role in ROLES:
             spans = self._owned(links, f"{role}_")
             if words or not self.has_offsets:
-                ends.append(list(map(self._lemma, spans, links[role].tolist())))
+                ends.append(list(map(self._lemma, spans, links[role].tolist(), strict=True)))
             else:
                 ends.append(spans)
         return list(zip(links["doc_id"].tolist(), links["kind"].tolist(), *ends, strict=True))

@@ -1,7 +1,5 @@
 """The evaluation of Yordanova's paper (its sections 4 and 5), on any corpus."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import TYPE_CHECKING
 

@@ -34,9 +34,9 @@ DISTANT = 0.4  # for a shared thing with other steps in between, and for neighbo
 class Lot:
     last: list[Action]  # several where they are alternatives
     size: int = 0
-    merged_into: "Lot | None" = None
+    merged_into: Lot | None = None
 
-    def current(self) -> "Lot":
+    def current(self) -> Lot:
         lot = self
         while lot.merged_into:
             lot = lot.merged_into

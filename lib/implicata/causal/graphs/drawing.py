@@ -1,7 +1,5 @@
 """The rows and lines of `layout` as a figure, for a paper or a slide."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any

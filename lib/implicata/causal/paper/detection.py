@@ -82,7 +82,9 @@ def supporting_pairs(tests: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
 def granger_links(tests: pd.DataFrame, series: pd.DataFrame, *, alpha: float = 0.05) -> pd.DataFrame:
     """The `granger` method. Its confidence, 1 - p_adjusted, ranks links but is no probability."""
     pairs = supporting_pairs(detected(tests, alpha=alpha), series).sort_values("p_adjusted", kind="stable")
-    reasons = map(_reason, *(pairs[name].tolist() for name in ("object", "lag", "status", "p_adjusted")))
+    reasons = map(
+        _reason, *(pairs[name].tolist() for name in ("object", "lag", "status", "p_adjusted")), strict=True
+    )
     return link_table(
         series.iloc[pairs["cause_row"]],
         series.iloc[pairs["effect_row"]],

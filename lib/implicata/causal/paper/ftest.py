@@ -4,7 +4,7 @@ A regression needs only the inner products of its columns. One matrix product gi
 series at all lags, and Gaussian elimination on them fits every pair's two regressions together.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ STATUSES = ("ok", "perfect_fit", "untestable")
 OK, PERFECT_FIT, UNTESTABLE = range(3)
 FLAT = 1e-11  # a smaller slope is rounding error, and has no sign
 
-Matrix: TypeAlias = np.ndarray | sparse.csc_array
+type Matrix = np.ndarray | sparse.csc_array
 
 
 class Fits(NamedTuple):

@@ -46,7 +46,7 @@ def series_counts(
 ) -> pd.DataFrame:
     """One document's series of one kind: one row a step, one column a series, in order of appearance."""
     chosen = series[series["doc_id"].eq(doc_id) & series["kind"].eq(kind)].sort_values("start")
-    labels = pd.Series(map(series_label, chosen["lemma"], chosen["object"]), dtype="str")
+    labels = pd.Series(map(series_label, chosen["lemma"], chosen["object"], strict=True), dtype="str")
     columns, names = pd.factorize(labels)
     counts = np.zeros((steps["doc_id"].eq(doc_id).sum(), len(names)), dtype=np.int32)
     np.add.at(counts, (chosen["step"].to_numpy(), columns), 1)

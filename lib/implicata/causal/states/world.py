@@ -35,7 +35,7 @@ class World:
     states: list[State]
 
     @classmethod
-    def of(cls, reading: Reading) -> "World":
+    def of(cls, reading: Reading) -> World:
         states = [*find_states(reading), *unfastenings(reading)]
         return cls(reading, sorted(states, key=lambda state: state.setter.order))
 

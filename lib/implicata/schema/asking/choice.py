@@ -16,7 +16,7 @@ class Choices(NamedTuple):
     features: sparse.csr_array
     group: Integers
 
-    def rows(self, kept: NDArray[np.bool_]) -> "Choices":
+    def rows(self, kept: NDArray[np.bool_]) -> Choices:
         return Choices(self.features[np.flatnonzero(kept)], self.group[kept])
 
     def chances(self, weights: Floats) -> Floats:

@@ -16,11 +16,11 @@ from implicata.text.ids import DocumentIds
 class _Incident:
     name: str
     reports: set[str] = field(default_factory=set)
-    into: "_Incident | None" = None
+    into: _Incident | None = None
     merged_at: int = -1  # the last correction that merged another into it
 
     @property
-    def latest(self) -> "_Incident":
+    def latest(self) -> _Incident:
         incident = self
         while incident.into:
             incident = incident.into

@@ -65,7 +65,7 @@ class Column:
 
     attribute: Attribute
     values: dict[str, list[str]]  # by incident, the best first
-    into: "Column | None" = None
+    into: Column | None = None
     dropped_by: str = ""
     is_shown: bool = True  # or else it is a runner-up
 

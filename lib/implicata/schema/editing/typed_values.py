@@ -46,7 +46,7 @@ class Expected(NamedTuple):
     day_first: bool | None = None  # None where the corpus does not settle it
 
     @classmethod
-    def of(cls, kind: str, found: Iterable[str], dates: Iterable[str]) -> "Expected":
+    def of(cls, kind: str, found: Iterable[str], dates: Iterable[str]) -> Expected:
         """From the values that were found for the column, and the corpus's dates as they are written."""
         parts = list(filter(None, map(QUANTITY.match, found))) if kind in NUMERIC else []
         numeric = [m for text in dates if (m := NUMERIC_DATE.search(text))]

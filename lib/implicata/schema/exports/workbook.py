@@ -171,6 +171,6 @@ def _with_dates(database: Database, table: pd.DataFrame) -> pd.DataFrame:
 def _as_date(cell: Any) -> Any:
     try:
         day = date.fromisoformat(cell)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return cell
     return day if day.year >= FIRST_EXCEL_YEAR else cell

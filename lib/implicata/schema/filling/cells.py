@@ -141,7 +141,7 @@ def _candidates(evidence: pd.DataFrame) -> dict[str, list[Candidate]]:
     cells: dict[str, list[Candidate]] = defaultdict(list)
     known: dict[int, Candidate] = {}
     columns = (evidence[name].tolist() for name in _Sighting._fields[1:])
-    for row in map(_Sighting, evidence.index.tolist(), *columns):
+    for row in map(_Sighting, evidence.index.tolist(), *columns, strict=True):
         value_id, weight = row.value_id, row.weight
         if (candidate := known.get(value_id)) is None:
             candidate = known[value_id] = Candidate(value_id, row.support, row.number, row.at, weight)

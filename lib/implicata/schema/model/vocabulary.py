@@ -19,7 +19,7 @@ class Vocabulary(NamedTuple):
     plurals: dict[str, str]
 
     @classmethod
-    def of(cls, syntax: Syntax) -> "Vocabulary":
+    def of(cls, syntax: Syntax) -> Vocabulary:
         lemmas, upos, deprel, xpos = (syntax.columns[name] for name in ("lemma", "upos", "deprel", "xpos"))
         lower, codes = np.unique(
             np.array([*map(str.lower, lemmas.distinct)], dtype=object), return_inverse=True

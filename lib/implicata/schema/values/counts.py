@@ -42,9 +42,10 @@ def implied_counts(syntax: Syntax, numerals: list[Span]) -> Iterator[Span]:
             counts = [counted[noun].reading.value if noun in counted else "1" for noun in people]
             if all(map(str.isdecimal, counts)):  # a range has no sum
                 yield _count(syntax, first, people[-1], sum(map(int, counts)), SUM)
-        elif row not in counted and syntax.xpos[row] == "NN" and syntax.lemma[row] in syntax.person_nouns:
-            if lower[first] in INDEFINITE or _opens_headline(syntax, first):
-                yield _count(syntax, first, row, 1, IMPLIED)
+        elif (
+            row not in counted and syntax.xpos[row] == "NN" and syntax.lemma[row] in syntax.person_nouns
+        ) and (lower[first] in INDEFINITE or _opens_headline(syntax, first)):
+            yield _count(syntax, first, row, 1, IMPLIED)
 
 
 def _is_person(syntax: Syntax, lemma: str) -> bool:

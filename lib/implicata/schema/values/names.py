@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +36,6 @@ COMPASS = ("North", "South", "East", "West")
 ENDING_WORDS = {"and": 2, "'s": 1, "": 1}  # the most words of a firm's name after each gap
 JOINERS = ("-", "&", "'s", "/")
 Rows = NDArray[np.bool_]
-Name = TypeVar("Name")
 
 
 def name_spans(
@@ -259,7 +257,7 @@ def _whole_firms(syntax: Syntax, runs: Iterable[tuple[int, int]]) -> list[tuple[
     return whole
 
 
-def _commonest(typed: Iterable[tuple[Name, str]]) -> dict[Name, str]:
+def _commonest[Name](typed: Iterable[tuple[Name, str]]) -> dict[Name, str]:
     votes = Counter(vote for vote in typed if vote[1] != "name")
     return {name: kind for (name, kind), _ in sorted(votes.items(), key=lambda vote: (vote[1], vote[0][1]))}
 

@@ -43,11 +43,11 @@ def _list(cell: str) -> str | None:
     """A list as JSON, Python, NumPy or R writes it."""
     try:
         return as_lines(json.loads(cell))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     listed = re.sub(r"""(?<=[^\\]['"])\s+(?=['"])""", ", ", cell.removeprefix("c")[1:-1])
     try:
         with warnings.catch_warnings(action="ignore"):
             return as_lines(ast.literal_eval(f"[{listed}]"))
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
         return None

@@ -41,7 +41,7 @@ class Line(NamedTuple):
     size: float
     points: int  # its size again, whatever the page's
     is_monospaced: bool
-    pieces: tuple["Line", ...]  # its parts, if wide gaps part it
+    pieces: tuple[Line, ...]  # its parts, if wide gaps part it
 
 
 def without_margins(pages: list[list[Line]]) -> list[Line]:

@@ -41,7 +41,7 @@ def as_format(name: str) -> Iterator[None]:
     """Blame the file for whatever a format's library raises: none of them lists its errors."""
     try:
         yield
-    except (InputError, ImportError, MemoryError):
+    except InputError, ImportError, MemoryError:
         raise
     except Exception as error:
         raise Unreadable(f"damaged, or not {name}; save it again") from error

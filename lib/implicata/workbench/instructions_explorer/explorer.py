@@ -98,7 +98,7 @@ class InstructionsExplorer(Explorer):
     def _picture(self, image: widgets.Image, inputs: list[Any], plot: Callable[[], Any]) -> None:
         """Drawing takes longer than any stage, so a figure is kept while its tables are the same objects."""
         inputs = [self.doc_id, *inputs]
-        if image not in self._pictured or not all(map(_same, inputs, self._pictured[image])):
+        if image not in self._pictured or not all(map(_same, inputs, self._pictured[image], strict=True)):
             image.value = render(plot(), ("png",))["png"]
             self._pictured[image] = inputs
 

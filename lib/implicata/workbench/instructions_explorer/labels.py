@@ -22,7 +22,7 @@ class LinkKey(NamedTuple):
     effect: Span
 
     @classmethod
-    def of(cls, link: Link) -> "LinkKey":
+    def of(cls, link: Link) -> LinkKey:
         return cls(link.kind, (link.cause.start, link.cause.end), (link.effect.start, link.effect.end))
 
     @property
@@ -40,11 +40,11 @@ class Labels:
     finished: bool | None = None  # whether nothing is missing; as a change, None leaves that as it is
     listed: dict[Span, bool] = field(default_factory=dict)  # what a full list of the actions says of words
 
-    def __or__(self, change: "Labels") -> "Labels":
+    def __or__(self, change: Labels) -> Labels:
         finished = self.finished if change.finished is None else change.finished
         return Labels(self.links | change.links, self.actions | change.actions, finished, self.listed)
 
-    def __sub__(self, saved: "Labels") -> "Labels":
+    def __sub__(self, saved: Labels) -> Labels:
         """The part of a change that changes something."""
         return Labels(
             {key: verdict for key, verdict in self.links.items() if verdict != saved.links.get(key, "")},
