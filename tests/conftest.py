@@ -24,8 +24,11 @@ UPOS |= {"IN": "ADP", "RP": "ADP", "TO": "PART", "CC": "CCONJ", "CD": "NUM", "PR
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """Tests never touch the user's cache."""
-    os.environ["IMPLICATA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    """Tests never touch the user's cache. Parallel workers share one, so that no model reads a text twice."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["IMPLICATA_CACHE"] = str(
+        (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    )
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from stanza.models import lemmatizer, mwt_expander, ner_tagger, parser, tagger, tokenizer
-from stanza.models.common.pretrain import Pretrain
+from stanza.utils.pretrain.convert_pretrain import convert_pretrain
 
 import implicata
 
@@ -73,7 +73,7 @@ def train(folder):
     conllu, text, labels = (work / f"train.{kind}" for kind in ("conllu", "txt", "labels"))
     entities, vectors = work / "entities.json", folder / "en" / "pretrain" / "tiny.pt"
     vectors.parent.mkdir(parents=True)
-    Pretrain(str(vectors), str(work / "vectors.txt")).load()
+    convert_pretrain(str(work / "vectors.txt")).save(str(vectors))
 
     def run(module, processor, options, **paths):
         named = {"save_dir": folder / "en" / processor, "save_name": "tiny.pt", **paths}

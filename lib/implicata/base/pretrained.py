@@ -17,6 +17,7 @@ from implicata.base.pool import Pool
 from implicata.base.shares import in_shares
 
 FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
+LONGEST_WAIT = 86_400  # seconds
 LONGEST_INPUT = 512  # tokens
 TOKENS_PER_BATCH, CHARACTERS_PER_TASK = 1024, 20_000
 # A row for each token of a passage: its characters, and the log-odds against "no answer" that one begins
@@ -33,8 +34,10 @@ def located(name: str, parameter: str = "answer_model") -> tuple[Path, str]:
             (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())
         ]
         return folder, disk.digest(stats)[:40]
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # A timeout from the environment that is meant as "never" overflows the client's wait for a connection.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT)
     for offline in (True, False):
         try:
             folder = Path(snapshot_download(name, allow_patterns=FILES, local_files_only=offline))

@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from implicata.base.cluster import connect
 from implicata.base.files import file_digest
 from implicata.base.progress import Terminal, working
 from implicata.base.stages import Memory, Stages
@@ -22,9 +23,11 @@ LIBRARIES = ("implicata", "numpy", "pandas", "scipy", "numba", "statsmodels", "p
 _running = ExitStack()  # open until the kernel ends
 
 
-def begin(draft: str) -> None:
+def begin(draft: str, scheduler: str) -> None:
     """From now on, notebooks in this kernel share their stages and write to the draft folder."""
     Stages.shared_memory, Page.draft = Memory(kept=None), Path(draft)
+    if scheduler:
+        connect(scheduler)  # a wrong address is told before any work
     _running.enter_context(working("Running the notebooks", display=Terminal()))
 
 

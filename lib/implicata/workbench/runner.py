@@ -38,7 +38,7 @@ def run(job: Job, source: str, out: Path, parameters: TextParameters, draft: Pat
         with without("rfc3987_syntax"):
             import nbformat
 
-        _call(manager, f"begin({str(draft.resolve())!r})")
+        _call(manager, f"begin({str(draft.resolve())!r}, {parameters.scheduler!r})")
         threading.Thread(target=import_module, args=("implicata.workbench.report",)).start()
         (draft / "notebooks").mkdir()
         for path in job.notebooks:

@@ -11,7 +11,7 @@ def test_the_fit_agrees_with_scikit_learn():
     features = slots("word", {"word": words})
     ours = fit_linear(features, np.zeros((400, 0)), labels, penalty=2.0).scores(features)
     design = np.eye(6)[words]
-    theirs = LogisticRegression(C=0.5, fit_intercept=False).fit(design, labels).decision_function(design)
+    theirs = LogisticRegression(alpha=2.0, fit_intercept=False).fit(design, labels).decision_function(design)
     np.testing.assert_allclose(ours, theirs, atol=0.02)
 
 

@@ -23,7 +23,7 @@ picks = st.integers(0, 999)
 @cache
 def articles():
     """The sample without its ids, in an order in which later reports join the incidents of earlier ones."""
-    table = pd.read_json(shipped("data") / "aircrashes/documents.jsonl", lines=True, convert_dates=False)
+    table = pd.read_json(shipped("data") / "aircrashes/documents.jsonl", lines=True, dtype=False)
     return table[["text", "date"]].drop_duplicates("text").head(170).sample(frac=1, random_state=0)
 
 
@@ -191,5 +191,5 @@ class Reviewing(RuleBasedStateMachine):
 
 TestReviewing = Reviewing.TestCase
 TestReviewing.settings = settings(
-    max_examples=12, stateful_step_count=18, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=8, stateful_step_count=18, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )

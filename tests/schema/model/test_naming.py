@@ -8,6 +8,7 @@ import pytest
 from implicata.schema.attributes import Attribute
 from implicata.schema.model.columns import Column
 from implicata.schema.model.naming import column_names
+from implicata.schema.model.vocabulary import Vocabulary
 from implicata.schema.values.syntax import Syntax
 
 WORDS = (
@@ -31,7 +32,10 @@ def offers(frozen):
         ]
         ballot = SimpleNamespace(values=pd.DataFrame({"value": ["Voss Ltd"] * 4}))
         return column_names(
-            made, pd.DataFrame(rows), defaultdict(lambda: ballot), Syntax(frozen(WORDS, AGENTS))
+            made,
+            pd.DataFrame(rows),
+            defaultdict(lambda: ballot),
+            Vocabulary.of(Syntax(frozen(WORDS, AGENTS))),
         )
 
     return offers

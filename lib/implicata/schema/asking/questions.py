@@ -28,7 +28,9 @@ FEWEST_ANSWERS = 5
 def read_questions(path: Path | str) -> tuple[Attribute, ...]:
     """The attributes that a table of `name`, `question` and optionally `type` asks for."""
     asked: list[Attribute] = []
-    table = read_table(path, ["name", "question"], ["type"]).reindex(columns=["name", "question", "type"])
+    table = read_table(path, ["name", "question"], ["type"]).reindex(
+        columns=["name", "question", "type"], fill_value=""
+    )
     for number, *cells in table.fillna("").itertuples(name=None):
         name, question, kind = (" ".join(cell.split()) for cell in cells)
         asked.append(Attribute(name, kind.lower(), {}, question=question))

@@ -86,7 +86,7 @@ def with_kept_names(incidents: pd.DataFrame, namesakes: set[str], ids: DocumentI
     for name in sorted(namesakes):
         if len(groups := {incident_of[doc_id] for doc_id in ids.candidates(name)}) == 1:
             names.setdefault(groups.pop(), name)
-    kept = incidents["incident_id"].map(names).fillna(incidents["incident_id"])
+    kept = incidents["incident_id"].map(lambda name: names.get(name, name))
     return incidents.assign(incident_id=kept.astype("str"))
 
 

@@ -53,7 +53,7 @@ def common_contexts(seen: pd.DataFrame, *, model: str = "extended", min_incident
     table["family"] = table["family"].map(FAMILIES).astype("str")
     table["of_places"] = table["context"].map((seen["type"] == "place").groupby(seen["context"]).mean() > 0.5)
     roles = transfer_roles(seen) if model == "extended" else {}
-    table["role"] = table["context"].map(roles).fillna("").astype("str")
+    table["role"] = table["context"].map(roles).astype("str").fillna("")
     least = min_incidents or max(2, round(SUPPORT[model] * seen["incident_id"].nunique()))
     table = table[(table["incidents"] >= least) | (table["role"] != "")]
     table = table[~table["context"].str.fullmatch(ANY_THING)]

@@ -15,7 +15,13 @@ ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")  # how Excel stores a carri
 
 
 def read_sheets(data: bytes, suffix: str) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import (
+        CalamineWorkbook,
+        MergedCellsNotSupported,
+        PasswordError,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     from implicata.text.readers.sheet_looks import Looks, survey
 
@@ -28,13 +34,16 @@ def read_sheets(data: bytes, suffix: str) -> list[Sheet]:
         sheets = []
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                cells, look = workbook.get_sheet_by_name(about.name), looks.get(about.name, Looks())
+                look = looks.get(about.name, Looks())
+                try:
+                    cells = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+                    merged = cells.merged_cell_ranges or []
+                except MergedCellsNotSupported:  # in OpenDocument, where the survey has found them
+                    cells, merged = workbook.get_sheet_by_name(about.name, load_merged_cells=False), []
                 rows = look.shown(cells.to_python(skip_empty_area=False))
                 look.sheet.grid = [_texts(row) for row in rows]
                 look.sheet.name, look.sheet.is_hidden = about.name, about.visible != SheetVisibleEnum.Visible
-                look.sheet.merged += [
-                    (top, end, left) for (top, left), (end, _) in cells.merged_cell_ranges or ()
-                ]
+                look.sheet.merged += [(top, end, left) for (top, left), (end, _) in merged]
                 sheets.append(look.sheet)
         return sheets
 

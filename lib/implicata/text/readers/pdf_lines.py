@@ -32,6 +32,7 @@ UPRIGHT: dict[
 # In heights of the type:
 SHIFT, ROW, SMALLER = 0.1, 0.6, 0.9
 GUTTER, UNSPACED_GUTTER = 0.8, 0.45  # the latter where the file has no space character
+ONE_SPACE = 1.5  # in widths of a letter
 
 
 class Word(NamedTuple):
@@ -143,7 +144,10 @@ def _pieces(row: list[Word], text: pdfium.PdfTextPage) -> list[list[Word]]:
     pieces = [row[:1]]
     for before, word in pairwise(row):
         gap = (word.left - before.right) / (word.top - word.bottom or 1)
-        if gap > GUTTER or (gap > UNSPACED_GUTTER and raw.FPDFText_IsGenerated(text, word.at - 1) == 1):
+        is_wide = gap > GUTTER or (gap > UNSPACED_GUTTER and raw.FPDFText_IsGenerated(text, word.at - 1) == 1)
+        # A typewriter's space is as wide as its letters.
+        letters = (word.left - before.right) * len(word.text) / (word.right - word.left or 1)
+        if is_wide and not (letters < ONE_SPACE and MONOSPACED.search(_font(text, word.at))):
             pieces.append([])
         pieces[-1].append(word)
     return pieces
