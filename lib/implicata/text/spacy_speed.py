@@ -1,5 +1,6 @@
 """Make a loaded spaCy pipeline do the same sums in less time."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -20,13 +21,45 @@ def accelerate(nlp: Any) -> None:
             if len(read) == 1 and set(read[0]) <= LEXICAL:
                 model.replace_node(embed, Model("distinct_words", _embed_distinct, attrs={"embed": embed}))
             _use(ops, embed)
+            _quicken(embed)
         _use(ops, model)
+        _quicken(model)
 
 
 def _use(ops: NumpyOps, model: Model) -> None:
     for layer in model.walk():
         if type(layer.ops) is NumpyOps:
             layer.ops = ops
+
+
+def _quicken(model: Model) -> None:
+    for layer in list(model.walk()):
+        if layer.name == "maxout":
+            # With each piece's outputs side by side, the largest is found by whole blocks.
+            weights, bias = layer.get_param("W"), layer.get_param("b")
+            pieces = {
+                "W": weights.transpose(2, 1, 0).reshape(weights.shape[2], -1).copy(),
+                "b": bias.T.ravel(),
+            }
+            model.replace_node(
+                layer, Model("blockwise", _maxout, attrs=pieces | {"pieces": weights.shape[1]})
+            )
+        elif layer.name == "layernorm":
+            model.replace_node(layer, Model("normed", _normed, attrs={n: layer.get_param(n) for n in "Gb"}))
+
+
+def _maxout(model: Model, rows: np.ndarray, is_train: bool) -> tuple[np.ndarray, None]:
+    sums = rows @ model.attrs["W"]
+    sums += model.attrs["b"]
+    return reduce(np.maximum, np.hsplit(sums, model.attrs["pieces"])), None
+
+
+def _normed(model: Model, rows: np.ndarray, is_train: bool) -> tuple[np.ndarray, None]:
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    centred *= (np.einsum("ij,ij->i", centred, centred)[:, None] / rows.shape[1] + 1e-8) ** -0.5
+    centred *= model.attrs["G"]
+    centred += model.attrs["b"]
+    return centred, None
 
 
 def _embed_distinct(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[np.ndarray], None]:
