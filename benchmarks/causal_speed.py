@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import torch
 import transformers
+from interfaces import write_word
 from timing import call, command, medians, row
 
 import implicata
@@ -22,6 +23,7 @@ from implicata.causal.parameters import BASE
 
 PROGRAM, REPEATS, TEXTS = Path(sys.executable).with_name("implicata"), 3, 60
 TEXT = "Remove the screws that hold the cover. Lift off the cover. Clean the fan. Refit the cover and screws."
+WORD_FILES, READ = 100, "import sys, implicata; implicata.discover_relations(sys.argv[1]).documents"
 
 folder = located(BASE)[0]
 ours, plain = Bert(folder), transformers.AutoModel.from_pretrained(folder).eval()
@@ -49,6 +51,9 @@ row(
 with tempfile.TemporaryDirectory() as name:
     file, cache = Path(name, "fan.txt"), Path(name, "cache")
     file.write_text(TEXT)
+    (word := Path(name, "word")).mkdir()
+    for number in range(WORD_FILES):
+        write_word(f"Fan {number}\n{TEXT}", word / f"{number}.docx")
     measures = {
         "Importing spaCy and loading its model": lambda: command(
             sys.executable, "-c", "import spacy; spacy.load('en_core_web_md')"
@@ -58,6 +63,7 @@ with tempfile.TemporaryDirectory() as name:
         "causal, warm cache": lambda: command(
             PROGRAM, "causal", file, "--out", Path(name, "out"), cache=cache
         ),
+        f"Reading {WORD_FILES} Word files": lambda: command(sys.executable, "-c", READ, word),
     }
     timings = medians(list(measures.values()), REPEATS)
 for work, timing in zip(measures, timings, strict=True):
