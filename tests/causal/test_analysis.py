@@ -10,7 +10,7 @@ from implicata.causal.paper.series import series_counts
 from implicata.causal.paper.stationarity import verdict_counts
 from implicata.causal.parameters import METHODS
 from implicata.causal.relations import RELATION_COLUMNS
-from implicata.workbench.figure_explorer import explore_figure
+from implicata.workbench.figure_explorer import figure_explorer
 
 SOUP = "Wash the leek. Slice the leek. Melt butter. Add the leek and stir until soft. Pour stock. Serve it."
 
@@ -108,7 +108,7 @@ def test_the_figure_explorer_follows_its_controls():
         return plots.plot_series(series_counts(changed.series, changed.steps, text))
 
     analysis = analysis_of(SOUP)
-    _, inputs, status, picture = explore_figure(
+    _, inputs, status, picture = figure_explorer(
         analysis, draw, ["separators"], text=analysis.documents["doc_id"]
     ).children
     before = bytes(picture.value)

@@ -5,18 +5,11 @@ from typing import TYPE_CHECKING
 from implicata.base.lazy import exports
 
 if TYPE_CHECKING:
-    from implicata.workbench.figure_explorer import explore_figure
     from implicata.workbench.instructions_explorer import InstructionsExplorer
     from implicata.workbench.page import Page
-    from implicata.workbench.parse_explorer import explore_parse
     from implicata.workbench.schema_explorer import SchemaExplorer
 
-__all__ = ["InstructionsExplorer", "Page", "SchemaExplorer", "explore_figure", "explore_parse"]
+__all__ = ["InstructionsExplorer", "Page", "SchemaExplorer"]
 __getattr__ = exports(
-    __name__,
-    Page="page",
-    InstructionsExplorer="instructions_explorer",
-    SchemaExplorer="schema_explorer",
-    explore_figure="figure_explorer",
-    explore_parse="parse_explorer",
+    __name__, Page="page", InstructionsExplorer="instructions_explorer", SchemaExplorer="schema_explorer"
 )

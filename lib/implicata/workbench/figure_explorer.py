@@ -3,23 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import ipywidgets as widgets
-
 from implicata.text.analysis import TextAnalysis
-from implicata.workbench.controls import Explorer, Status, control, row
 from implicata.workbench.page import PIXELS_PER_INCH, render
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from implicata.workbench.controls import Explorer
 
-def explore_figure(
+
+def figure_explorer(
     analysis: TextAnalysis[Any],
     draw: Callable[..., Figure],
     parameters: Sequence[str],
     **choices: Sequence[str],
-) -> widgets.VBox:
+) -> Explorer:
     """Show `draw(analysis, **chosen)`, with a control for each parameter and a menu for each of `choices`."""
+    import ipywidgets as widgets  # only now: a batch run imports this module, and shows no widget
+
+    from implicata.workbench.controls import Explorer, Status, control, row
+
     controls = {name: control(analysis.parameters, name) for name in parameters}
     menus = {
         name: widgets.Dropdown(

@@ -1,17 +1,22 @@
 """A box to type a sentence into, and its parse."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import ipywidgets as widgets
 import pandas as pd
 
 from implicata.text.analysis import TextAnalysis
 from implicata.text.overview import plot_parse
-from implicata.workbench.controls import Explorer, Status, control, row
 from implicata.workbench.page import render
 
+if TYPE_CHECKING:
+    from implicata.workbench.controls import Explorer
 
-def explore_parse(analysis: TextAnalysis[Any]) -> widgets.VBox:
+
+def parse_explorer(analysis: TextAnalysis[Any]) -> Explorer:
+    import ipywidgets as widgets  # only now: a batch run imports this module, and shows no widget
+
+    from implicata.workbench.controls import Explorer, Status, control, row
+
     sentence = widgets.Text(
         "Brown onions, then add the stock.", continuous_update=False, layout={"width": "32em"}
     )
