@@ -1,5 +1,6 @@
 """The first stages of the schema job: which reports are learned from, and the values that they mention."""
 
+import gc
 import json
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -120,6 +121,7 @@ class Reports(TextAnalysis[SchemaParameters]):
     @classmethod
     def of_share(cls, excerpt: Excerpt, parameters: dict[str, Any]) -> Self:
         """An analysis for a worker, which holds nothing once it is done."""
+        gc.collect()  # the last share's analysis refers to itself, and would stay for several more
         analysis = cls(excerpt, **parameters)
         analysis._memory = Memory()
         return analysis
