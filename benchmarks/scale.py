@@ -16,10 +16,8 @@ def main() -> None:
     parser.add_argument(
         "--articles", type=int, default=0, help="learn from this many; default: apply to tenfold"
     )
-    parser.add_argument("--without-ids", action="store_true", help="have the reports grouped by similarity")
     given = parser.parse_args()
     documents = implicata.discover_schema(given.reports).documents
-    documents = documents.drop(columns=["incident_id"] * given.without_ids)
     header("Work", "Reports", "Time", "Peak memory")
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
@@ -39,7 +37,10 @@ def main() -> None:
             job("That 1% alone, empty cache", table[count:], f"{name}-alone", *more)
 
         grown("Learning and filling", given.articles or len(documents), "learned")
-        if not given.articles:
+        if given.articles:
+            unsorted = copies(documents, given.articles).drop(columns="incident_id")
+            job("Grouping by similarity too, parses cached", unsorted, "learned")
+        else:
             schema = "-p", "schema", work / "learned/schema.json"
             job("`-p schema FILE`, empty cache", copies(documents, len(documents)), "once", *schema)
             grown("`-p schema FILE`", 10 * len(documents), "tenfold", *schema)

@@ -43,6 +43,7 @@ def filled(monkeypatch):
 def assert_same(one, other):
     for a, b in zip(shares.joined(one.database.parts), shares.joined(other.database.parts), strict=True):
         pd.testing.assert_frame_equal(a, b)
+    assert one.database.cells["incident_id"].tolist() == other.database.cells["incident_id"].tolist()
     pd.testing.assert_frame_equal(one.records, other.records)
     assert review_table(one.database).equals(review_table(other.database))
 
@@ -115,7 +116,7 @@ def test_a_few_more_reports_keep_the_columns_and_only_their_incidents_are_filled
         grown = implicata.discover_schema(crashes, seed=13, **sizes).continued(tmp_path)
         assert grown.schema == first.schema and len(grown.records) >= len(first.records)
         assert set() < set().union(*filled) <= set(new["incident_id"])
-        assert f"from before {len(new)} reports came" in " ".join(grown.summary())
+        assert f"without the {len(new)} added reports" in " ".join(grown.summary())
         assert set(new["doc_id"]) & set(grown.evidence["doc_id"])
         assert grown.incidents.equals(implicata.discover_schema(crashes).incidents)
         assert_same(grown, grown.replace(held=9))
@@ -124,8 +125,22 @@ def test_a_few_more_reports_keep_the_columns_and_only_their_incidents_are_filled
         )
         assert again.added.sum() == len(new)
     edited = crashes.assign(text=crashes["text"].mask(crashes.index == 0, "A plane crashed."))
-    for other in (grown.replace(keep_columns=False), grown.replace(source=edited)):
-        assert not other.added.any()
+    moved = crashes.assign(incident_id=crashes["incident_id"].mask(crashes.index == 0, "another"))
+    for change in ({"keep_columns": False}, {"source": edited}, {"source": moved}):
+        assert not grown.replace(**change).added.any()
+
+
+def test_rows_without_ids_keep_their_columns_in_another_file_and_beside_a_reprint(crashes, tmp_path):
+    rows = crashes[["incident_id", "text"]].assign(outlet="wire")
+    rows[:-2].to_csv(tmp_path / "may.csv", index=False)
+    pd.concat([rows, rows[:1].assign(outlet="paper")]).to_csv(tmp_path / "june.csv", index=False)
+    first = finished(implicata.discover_schema(tmp_path / "may.csv"), tmp_path)
+    grown = implicata.discover_schema(tmp_path / "june.csv").continued(tmp_path)
+    assert grown.added.sum() == 3
+    assert [a.name for a in grown.schema.attributes] == [a.name for a in first.schema.attributes]
+    assert not any("lacks" in line for line in grown.summary())
+    lacking = next(line for line in grown.replace(max_columns=3).summary() if "this one lacks" in line)
+    assert first.schema.attributes[-1].name in lacking and first.schema.attributes[0].name not in lacking
 
 
 def test_a_corpus_that_has_grown_by_over_a_tenth_is_learned_anew(crashes, tmp_path):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from implicata.base.cache import digest
 from implicata.base.pretrained import located
+from implicata.base.shares import joined
 from implicata.base.stages import settled, stage
 from implicata.base.words import counted
 from implicata.schema import scoring
@@ -149,7 +150,7 @@ class SchemaAnalysis(Filler):
         """The cells of all incidents with their evidence. Those of a large corpus wait on the disk."""
         own = self.held._part(self.schema, self._corrected.taught, self._corrected.edited)
         if self.held is self and self._is_small:
-            return [own]
+            return [Part(*joined([own]))]
         incidents, held = self.incidents["incident_id"], set(self.held.incidents["incident_id"])
         lessons, usage = self._corrected.lessons, self.learning.usage
         known = {"incidents": self.incidents, "usage": usage, "schema": self.schema, "is_share": True}
@@ -215,7 +216,7 @@ class SchemaAnalysis(Filler):
             records=self.records,
             parts=self._parts,
             pins=self._edited_columns.pins,
-            learned_from=self.corpus.keys[~self.added],
+            learned_from=self._marks[~self.added],
         )
 
     @stage
@@ -264,9 +265,12 @@ class SchemaAnalysis(Filler):
             lines.append(f"The columns were learned from a sample of {sample}.")
         if self.added.any() and not self.saved_schema:
             lines.append(
-                f"The columns are those from before {counted(self.added.sum(), 'report')} came; "
-                "-p keep_columns false learns them anew."
+                f"The columns were learned without the {counted(self.added.sum(), 'added report')}; "
+                "-p keep_columns false learns from all."
             )
+        edited = {name for row in self.corrections if row.subject != "cell" for name in row.columns}
+        if gone := [name for name in self._earlier.columns if name not in {*names, *edited}]:
+            lines.append(f"Columns of the last run that this one lacks: {', '.join(gone)}.")
         if "f1" in found:
             rates = "precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**found)
             lines += [f"Against the gold records: {rates}.", *self.cautions()]

@@ -93,10 +93,17 @@ class Reports(TextAnalysis[SchemaParameters]):
         """Whether the corpus is learned from a sample."""
         return not self.excerpt and 0 < self.parameters.sample * MILLION < self._sizes.sum()
 
+    @stage
+    def _marks(self) -> np.ndarray:
+        """What a later run knows each report by. Its id will not do, since it may come from a file's name."""
+        table = self.documents.filter(["incident_id", "folder"]).assign(text=self._order)
+        marks = pd.util.hash_pandas_object(table, index=False)
+        return (marks + marks.groupby(marks).cumcount().astype("uint64")).to_numpy()
+
     @settled
     def added(self) -> np.ndarray:
         """The reports that have come since the last run learned its columns, if those are kept."""
-        keys, known = self.corpus.keys, self._earlier.learned_from
+        keys, known = self._marks, self._earlier.learned_from
         is_old = np.isin(keys, known)
         has_grown = is_old.sum() == len(known) and len(keys) <= (1 + GROWTH) * len(known)
         return ~is_old & (has_grown and self.parameters.keep_columns and not self._is_small)

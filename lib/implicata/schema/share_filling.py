@@ -38,7 +38,7 @@ class ShareFilling:
             if lacking := ledger.lacking():
                 ledger.store(lacking, own)
         if not (others := [name for name in self.sizes if name not in held]):
-            return [own]
+            return [Part(*joined([own]))]
         # The answering model takes every core by itself, and is too large to be loaded on each.
         inline = asks and not pool.scheduler
         parameters = self.parameters | {"workers": pool.workers if inline else 1}

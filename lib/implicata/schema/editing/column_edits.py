@@ -190,7 +190,8 @@ class _Table:
         if (pin := pin_for(name, pins)) is None or (pin.family in (ASKED, EXAMPLES) and self._is_users(name)):
             return self.named(name)
         if (column := self._board.find(pin, self._all)) is None:
-            other = ", and the one of that name is another" if name in self._names else ""
+            is_shown = any(each.attribute.name == name for each in self.live)
+            other = ", and the one of that name is another" * is_shown
             raise Refusal(
                 f"the column that was {name!r} is not in this run{other}; "
                 "give the schema.json that had it with -p schema FILE"

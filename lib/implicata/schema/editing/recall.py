@@ -96,9 +96,15 @@ class EarlierRun:
 
     @property
     def learned_from(self) -> np.ndarray:
-        """The `Corpus.keys` of the reports that it learned from, or would have without a saved schema."""
+        """A hash of each of the reports that it learned from, or would have without a saved schema."""
         table = read_sqlite(self._file, ["learned_from"]).get("learned_from") if self._file else None
         return np.array([] if table is None else table["key"], np.int64).view(np.uint64)
+
+    @property
+    def columns(self) -> list[str]:
+        if not len(self._reports):
+            return []
+        return read_sqlite(self._file, ["attributes"])["attributes"]["attribute"].tolist()
 
     @cached_property
     def _texts(self) -> dict[str, str]:

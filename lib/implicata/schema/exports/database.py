@@ -47,7 +47,7 @@ class Database:
     sources: pd.DataFrame  # doc_id, file and the input's other columns
     parts: Iterable[Part]
     pins: dict[str, str]  # by which a correction finds each attribute again
-    learned_from: np.ndarray  # the `Corpus.keys` of the reports that the columns come from
+    learned_from: np.ndarray  # a hash of each report that the columns come from
 
     @cached_property
     def cells(self) -> pd.DataFrame:

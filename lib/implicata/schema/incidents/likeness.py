@@ -25,8 +25,8 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
     """Pairs of groups (`a`, `b`) that share rare words, each with the features of `grouping.WEIGHTS`."""
     sizes = np.bincount(group)
     stated = _counts(terms, group)
-    counts = {kind: _damped(table) for kind, table in stated.items()}
-    holds = {kind: _held(table, sizes) for kind, table in stated.items()}
+    counts = {kind: _damped(t) for kind, t in stated.items() if kind not in ("phrase", "wording", *SLOTS)}
+    holds = {kind: _held(t, sizes) for kind, t in stated.items() if kind not in ("wording", *SLOTS)}
     rarity = {
         kind: np.log((len(sizes) + RARITY_PRIOR) / np.maximum(_holders(t), 1)) for kind, t in counts.items()
     }
@@ -35,7 +35,6 @@ def likely_pairs(terms: dict[str, Terms], group: Ints) -> pd.DataFrame:
     unit = {
         kind: _unit(_scaled(table, rarity[kind]), slack=SLACK.get(kind, 0) * rarest)
         for kind, table in counts.items()
-        if kind not in ("phrase", "wording", *SLOTS)
     }
     a, b = _neighbours(sparse.hstack([unit["word"], unit["name"]], format="csr"))
 
@@ -108,7 +107,7 @@ def _counts(terms: dict[str, Terms], group: Ints) -> dict[str, sparse.csr_array]
     def table(kind: str, weight: Floats) -> sparse.csr_array:
         seen, width = terms[kind], int(terms[SPACES.get(kind, kind)].term.max(initial=0)) + 1
         rows = group.astype(np.int32)[seen.report]
-        return sparse.csr_array((weight, (rows, seen.term)), shape=(int(group.max()) + 1, width))
+        return sparse.csr_array((weight, (rows, seen.term)), (int(group.max()) + 1, width), np.float32)
 
     wordings = table("wording", np.ones(len(terms["wording"].term)))
     share = np.append(1 / np.maximum(_holders(wordings), 1), 1)  # -1 is a sentence without a telling word
@@ -133,7 +132,7 @@ def _held(table: sparse.csr_array, sizes: Ints) -> sparse.csr_array:
 
 
 def _like(table: sparse.csr_array, data: Floats) -> sparse.csr_array:
-    return sparse.csr_array((data, table.indices, table.indptr), shape=table.shape)
+    return sparse.csr_array((data, table.indices, table.indptr), table.shape, np.float32)
 
 
 def _holders(table: sparse.csr_array) -> Ints:
