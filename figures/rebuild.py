@@ -10,7 +10,7 @@ from implicata.workbench.cli import main
 
 HERE = Path(__file__).parent
 # For each job, the element of its report to show and how many pixels of its height.
-PICTURES = {"causal": (".step-graph", 600), "schema": (".records", 700)}
+PICTURES = {"causal": (".step-graph", 800), "schema": (".records", 700)}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 MARGIN = 4
 

@@ -4,6 +4,7 @@ Rows in the order of the text cannot overlap, however many there are, and need n
 its own piece of every line that passes it, so a page or a window may end after any row.
 """
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -22,6 +23,7 @@ DASHED = ("state",)
 # Lengths in pixels or points. x = 0 runs through the rows' dots, and y runs down from the top of a row.
 DOT, DOT_Y, ARROW, LANE, WIDEST_GUTTER, BOTTOM = 4, 17, 5, 8, 110, 9999
 MOST_RUNS = 200
+BULLET = re.compile(r"^[-*+•] +\Z", re.MULTILINE)
 Point = tuple[float, float]
 
 
@@ -68,6 +70,8 @@ class Layout:
             if now == before and not now[2] and not is_heading:
                 self.rows[-1] = self.rows[-1]._replace(end=end)
             else:
+                if not now[2] and (bullet := BULLET.search(graph.text, max(start - 4, 0), start)):
+                    start = bullet.start()  # the items that join this row bring theirs
                 self.rows.append(
                     Row(start, end, actions, len(numbers) - 1 if number or actions else -1, is_heading)
                 )
