@@ -39,6 +39,14 @@ def test_each_link_has_its_reason_and_its_basis(linked):
     assert "→\xa0hot" in page.text and "hot (2)" in page.text
 
 
+def test_a_list_of_supplies_keeps_every_bullet():
+    supplies = "- 3 bananas\n- 2 eggs\n- 60 g walnuts"
+    graph = analysed(f"You will need\n\n{supplies}\n\n1. Mash the bananas with the eggs and walnuts.").graphs[
+        "text0"
+    ]
+    assert supplies in Parsed(graph_html(graph)).text
+
+
 def test_a_long_warning_is_shown_whole():
     warning = "Warning: never touch " + "the hot kettle, the lid, " * 12 + "or the spout."
     assert (

@@ -10,6 +10,7 @@ from safetensors.numpy import load_file, save_file
 import implicata
 from implicata.base.errors import InputError
 from implicata.base.pretrained import Bert, located
+from implicata.causal.combined import encoder
 from implicata.causal.combined.encoder import LONGEST_PASSAGE, passages
 from implicata.causal.parameters import BASE
 
@@ -29,6 +30,12 @@ def test_every_word_of_an_endless_sentence_is_read():
     found = passages([["stir", "."], ["\ud800", "phenolphthalein"] * 400], Bert(located(BASE)[0]).tokenizer)
     assert sum(len(starts) for _, starts in found) == 802
     assert all(len(pieces) < LONGEST_PASSAGE + 10 for pieces, _ in found)
+
+
+def test_a_long_text_is_read_in_parts_that_line_up_with_its_words(monkeypatch):
+    monkeypatch.setattr(encoder, "WORDS_PER_TASK", 12)
+    text = "Peel the quince. Slice the quince thinly. Boil the slices. Drain them well. Mash the pulp."
+    assert analysed(text).events["lemma"].tolist() == ["peel", "slice", "boil", "drain", "mash"]
 
 
 def test_rules_need_no_encoder_and_the_default_names_the_one_that_is_missing(tmp_path):

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache, partial
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -62,9 +62,12 @@ class Encoder:
     def read(self, readings: list[Reading], *, base: str = BASE, pool: Pool | None = None) -> list[Reading]:
         """The readings, encoded. Each text is read by itself, so its result does not depend on the others."""
         texts = [step_words(reading) for reading in readings]
-        keys = [disk.digest("encoded", self.key, sentences) for _, sentences in texts]
-        entries = disk.load(keys)
-        missing = {key: text for key, (_, text) in zip(keys, texts, strict=True) if key not in entries}
+        # A long text goes in parts, so that it uses every core, shows progress and can be resumed.
+        cuts = [list(in_shares(((s, len(s)) for s in sentences), WORDS_PER_TASK)) for _, sentences in texts]
+        keys = [[disk.digest("encoded", self.key, part) for part in parts] for parts in cuts]
+        wanted = dict(zip(chain.from_iterable(keys), chain.from_iterable(cuts), strict=True))
+        entries = disk.load(wanted)
+        missing = {key: part for key, part in wanted.items() if key not in entries}
         shares = in_shares(((key, sum(map(len, text))) for key, text in missing.items()), WORDS_PER_TASK)
         tasks = [{key: missing[key] for key in share} for share in shares]
         if tasks:
@@ -77,7 +80,9 @@ class Encoder:
                 disk.store(done)
                 entries |= done
         width = self.heads["word"].shape[1]
-        tables = (np.frombuffer(entries[key], np.float16).reshape(-1, width) for key in keys)
+        tables = (
+            np.frombuffer(b"".join(entries[k] for k in own), np.float16).reshape(-1, width) for own in keys
+        )
         return [
             replace(reading, encoded=Encoded(np.array(tokens, int), rows, self.heads) if tokens else None)
             for reading, (tokens, _), rows in zip(readings, texts, tables, strict=True)

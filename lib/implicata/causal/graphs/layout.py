@@ -70,7 +70,7 @@ class Layout:
             if now == before and not now[2] and not is_heading:
                 self.rows[-1] = self.rows[-1]._replace(end=end)
             else:
-                if not now[2] and (bullet := BULLET.search(graph.text, max(start - 4, 0), start)):
+                if not actions and (bullet := BULLET.search(graph.text, max(start - 4, 0), start)):
                     start = bullet.start()  # the items that join this row bring theirs
                 self.rows.append(
                     Row(start, end, actions, len(numbers) - 1 if number or actions else -1, is_heading)

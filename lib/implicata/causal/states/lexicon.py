@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ KINDS = {
 }
 
 
+@lru_cache(10_000)
 def classes_of(lemma: str, particles: str = "") -> frozenset[str]:
     """The classes of a verb with its particles. "Re-" keeps those of its stem, and "un-" reverses them."""
     phrasal = _listed({f"{lemma} {particle}" for particle in particles.split()})
