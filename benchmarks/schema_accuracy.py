@@ -13,7 +13,7 @@ from unittest.mock import patch
 import pandas as pd
 
 import implicata
-from implicata.schema import scoring
+from implicata.schema import reports, scoring
 from implicata.schema.analysis import SchemaAnalysis
 from implicata.schema.attributes import Attribute, Schema
 from implicata.schema.contexts.extended import FIRST
@@ -49,8 +49,8 @@ def over_seeds(analysis: SchemaAnalysis, **parameters: object) -> list[float]:
 
 
 def ablated(analysis: SchemaAnalysis, module: object, name: str, stand_in: object) -> float:
-    """Mean F1 with one part of the model replaced. A new analysis, since stages do not see the patch."""
-    with patch.object(module, name, stand_in):
+    """Mean F1 with one part of the model replaced. Stages and the cache would not see the patch."""
+    with patch.object(module, name, stand_in), patch.object(reports, "SMALL", float("inf")):
         return mean(over_seeds(implicata.discover_schema(analysis.source)))
 
 

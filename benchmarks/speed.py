@@ -118,7 +118,7 @@ def growth(job: str, documents: pd.DataFrame, work: Path, repeats: int) -> None:
     for name, tables in cases.items():
         files = [save(table, work / f"{size}.jsonl") for size, table in enumerate(tables)]
         usual, large = medians(
-            [partial(command, IMPLICATA, job, file, "--out", work / "out") for file in files], repeats
+            [partial(command, IMPLICATA, job, file, "--out", work / job) for file in files], repeats
         )
         compare(f"`implicata {job}`, {name}", large, "a tenth of that", usual)
 
