@@ -41,9 +41,8 @@ def test_each_link_has_its_reason_and_its_basis(linked):
 
 def test_a_list_of_supplies_keeps_every_bullet():
     supplies = "- 3 bananas\n- 2 eggs\n- 60 g walnuts"
-    graph = analysed(f"You will need\n\n{supplies}\n\n1. Mash the bananas with the eggs and walnuts.").graphs[
-        "text0"
-    ]
+    text = f"You will need\n\n{supplies}\n\n1. Mash the bananas with the eggs and walnuts."
+    graph = analysed(text).graphs["text0"]
     assert supplies in Parsed(graph_html(graph)).text
 
 

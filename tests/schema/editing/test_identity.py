@@ -191,5 +191,5 @@ class Reviewing(RuleBasedStateMachine):
 
 TestReviewing = Reviewing.TestCase
 TestReviewing.settings = settings(
-    max_examples=5, stateful_step_count=18, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=12, stateful_step_count=18, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )

@@ -4,7 +4,6 @@ Rows in the order of the text cannot overlap, however many there are, and need n
 its own piece of every line that passes it, so a page or a window may end after any row.
 """
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -16,6 +15,7 @@ from typing import NamedTuple
 
 from implicata.causal.checks import TOO_EARLY, TOO_LATE
 from implicata.causal.graphs.graph import Block, Link, Node, StepGraph, ranges, runs
+from implicata.text.markers import Marker, certain_marker
 
 # The colour of each kind of line, from the weakest to the strongest, which is drawn on top.
 COLOURS = {"order": "#B8C1CB", "state": "#E69F00", "need": "#0072B2", "doubt": "#C0182B", "chosen": "#111111"}
@@ -23,7 +23,7 @@ DASHED = ("state",)
 # Lengths in pixels or points. x = 0 runs through the rows' dots, and y runs down from the top of a row.
 DOT, DOT_Y, ARROW, LANE, WIDEST_GUTTER, BOTTOM = 4, 17, 5, 8, 110, 9999
 MOST_RUNS = 200
-BULLET = re.compile(r"^[-*+•] +\Z", re.MULTILINE)
+LONGEST_BULLET = 8  # characters, with its spaces
 Point = tuple[float, float]
 
 
@@ -70,8 +70,9 @@ class Layout:
             if now == before and not now[2] and not is_heading:
                 self.rows[-1] = self.rows[-1]._replace(end=end)
             else:
-                if not actions and (bullet := BULLET.search(graph.text, max(start - 4, 0), start)):
-                    start = bullet.start()  # the items that join this row bring theirs
+                lead = graph.text[max(start - LONGEST_BULLET, 0) : start].rpartition("\n")[2]
+                if not actions and certain_marker(lead) == Marker("-", len(lead)):
+                    start -= len(lead)  # the items that join this row bring theirs
                 self.rows.append(
                     Row(start, end, actions, len(numbers) - 1 if number or actions else -1, is_heading)
                 )
